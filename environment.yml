@@ -1,0 +1,8 @@
+# The programs that `npm start` and `npm test` install when they are not already there.
+name: eks-node-lifecycle
+channels:
+  - conda-forge
+dependencies:
+  - nodejs=24.16.0
+  - etcd=3.4.16
+  - kubernetes-server=1.34.3

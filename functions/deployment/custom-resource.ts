@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
+import { logger } from '../logger.ts';
+import { clip } from '../text.ts';
+
+/** Kept for the reply. Without one, CloudFormation waits until the resource times out. */
+const REPLY_MS = 30_000;
+const REPLY_ATTEMPTS = 4;
+
+/** Something that a deployment creates and deletes. Both calls must be safe to repeat, and heed the signal. */
+export interface CustomResource {
+  readonly physicalId: string;
+  apply(signal: AbortSignal): Promise<void>;
+  remove(signal: AbortSignal): Promise<void>;
+}
+
+async function reply(url: string, body: string): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      // Bytes, because a string would add a content type that the presigned URL does not allow.
+      const response = await fetch(url, { method: 'PUT', body: Buffer.from(body), signal: AbortSignal.timeout(5000) });
+      await response.arrayBuffer();
+      if (!response.ok) throw new Error(`CloudFormation answered our reply with ${response.status}`);
+      return;
+    } catch (error) {
+      if (attempt === REPLY_ATTEMPTS) throw error;
+      await sleep(1000);
+    }
+  }
+}
+
+/** Carries out CloudFormation's request, and replies whether it worked or not. */
+export async function answerCloudFormation(
+  event: CloudFormationCustomResourceEvent,
+  resource: CustomResource,
+  remainingMs: number,
+): Promise<void> {
+  const signal = AbortSignal.timeout(remainingMs - REPLY_MS);
+  let physicalId = event.RequestType === 'Delete' ? event.PhysicalResourceId : resource.physicalId;
+  let result: { Status: string; Reason?: string } = { Status: 'SUCCESS' };
+  try {
+    if (event.RequestType !== 'Delete') await resource.apply(signal);
+    else if (physicalId === resource.physicalId) await resource.remove(signal);
+    // After a replacement the function's settings and rights are those of the new resource, which must stay.
+    else logger.warn('Not deleting a resource that was replaced or never created', { physicalId });
+  } catch (error) {
+    logger.error('The request failed', { error });
+    // The rollback deletes what this reply names, and must not fail in turn for the same reason.
+    if (event.RequestType === 'Create') physicalId = 'not-created';
+    result = { Status: 'FAILED', Reason: clip(error instanceof Error ? error.message : String(error), 1000) };
+  }
+  const { StackId, RequestId, LogicalResourceId } = event;
+  await reply(
+    event.ResponseURL,
+    JSON.stringify({ ...result, PhysicalResourceId: physicalId, StackId, RequestId, LogicalResourceId }),
+  );
+}

@@ -1,0 +1,34 @@
+import type { DrainSettings } from '../contract.ts';
+import type { Budget, Pod } from '../kubernetes/objects.ts';
+import { selects } from '../kubernetes/selector.ts';
+
+/** How long a new pod may take to be scheduled. Without it, a budget would look idle between a pod and its successor. */
+const SCHEDULING_MS = 10_000;
+
+/** The budgets that cover a pod. */
+export function budgetsOf(pod: Pod, budgets: Iterable<Budget>): Budget[] {
+  return [...budgets].filter(
+    ({ namespace, selector }) => namespace === pod.namespace && selector && selects(selector, pod.labels),
+  );
+}
+
+/** Whether a budget is pacing a real move, given its pods on all nodes: one is shutting down or starting up. */
+export function isAtWork(pods: readonly Pod[], { maxHoldSeconds }: DrainSettings, now: number): boolean {
+  return pods.some((pod) => {
+    if (pod.finished) return false;
+    if (pod.graceEndsAt !== undefined) return now < pod.graceEndsAt;
+    return !pod.ready && now - pod.createdAt < (pod.scheduled ? maxHoldSeconds * 1000 : SCHEDULING_MS);
+  });
+}
+
+/** Of the pods that were refused, as many as their budgets now have room for. */
+export function podsWithRoom(refused: readonly Pod[], budgets: readonly Budget[]): Pod[] {
+  const room = new Map(budgets.map((budget) => [budget, budget.disruptionsAllowed]));
+  return refused.filter((pod) => {
+    const [budget, second] = budgetsOf(pod, budgets);
+    if (!budget || second) return false;
+    const left = room.get(budget) ?? 0;
+    room.set(budget, left - 1);
+    return left > 0;
+  });
+}

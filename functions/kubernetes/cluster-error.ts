@@ -1,0 +1,45 @@
+import { ApiException, type V1Status } from '@kubernetes/client-node';
+import { clip, describeError } from '../text.ts';
+
+/** The cluster did not answer, or did not do what we asked. */
+export class ClusterError extends Error {
+  override readonly name = 'ClusterError';
+  /** The API server's reply. Absent when there was none. */
+  readonly status?: V1Status;
+
+  constructor(message: string, status?: V1Status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** Whether an error is the API server's reply with the given code. */
+export function hasCode(error: unknown, code: number): boolean {
+  return error instanceof ClusterError && error.status?.code === code;
+}
+
+/** The client hands over the body as text or parsed, and a load balancer in between may send anything. */
+function statusOf({ code, body }: ApiException<unknown>): V1Status {
+  try {
+    return { ...(typeof body === 'string' ? JSON.parse(body) : body), code };
+  } catch {
+    return { code, message: String(body) };
+  }
+}
+
+function toClusterError(what: string, error: unknown): ClusterError {
+  if (!(error instanceof ApiException)) return new ClusterError(`${what} got no answer: ${describeError(error)}`);
+  const status = statusOf(error);
+  const reason = status.code === 401 ? 'the token was refused' : clip(String(status.message ?? 'no message'));
+  return new ClusterError(`${what} got ${status.code}: ${reason}`, status);
+}
+
+/** Makes a request that is safe to repeat. Any failure becomes a ClusterError that says what was asked. */
+export async function request<T>(what: string, send: () => Promise<T>): Promise<T> {
+  try {
+    // `fetch` throws a TypeError when a connection breaks, as one that was kept while Lambda was frozen may.
+    return await send().catch((error: unknown) => (error instanceof TypeError ? send() : Promise.reject(error)));
+  } catch (error) {
+    throw toClusterError(what, error);
+  }
+}

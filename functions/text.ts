@@ -1,0 +1,29 @@
+const EXAMPLES = 3;
+
+/** Text from outside, made safe for one line of a message: no control characters, and cut to size. */
+export function clip(text: string, length = 300): string {
+  const line = text.replace(/[\p{Cc}\p{Cf}\s]+/gu, ' ').trim();
+  return line.length > length ? `${line.slice(0, length - 1).toWellFormed()}…` : line;
+}
+
+/** What went wrong, with the cause that `fetch` hides behind "fetch failed". */
+export function describeError(error: unknown): string {
+  if (!(error instanceof Error)) return clip(String(error));
+  return clip(error.cause instanceof Error ? `${error.message} (${error.cause.message})` : error.message);
+}
+
+/** "1 pod", "2 pods". */
+export function countPods(count: number): string {
+  return `${count} ${count === 1 ? 'pod' : 'pods'}`;
+}
+
+/** The first few items, and how many more there are. */
+export function listSome(items: readonly string[], total = items.length): string {
+  const shown = items.slice(0, EXAMPLES);
+  return shown.join('; ') + (total > shown.length ? `; and ${total - shown.length} more` : '');
+}
+
+/** A time to the second, in UTC. */
+export function formatTime(epochMs: number): string {
+  return new Date(epochMs).toISOString().replace(/\.\d+Z$/, 'Z');
+}

@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto';
+import { Aws, CustomResource, Duration } from 'aws-cdk-lib';
+import { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
+import type { IRole } from 'aws-cdk-lib/aws-iam';
+import { Construct } from 'constructs';
+import { ENV } from '../functions/contract.ts';
+import { Handler } from './handler.ts';
+import { KUBERNETES_GROUP, rbacObjects } from './rbac.ts';
+
+/** Properties of a ClusterAccess. */
+export interface ClusterAccessProps {
+  readonly clusterName: string;
+  /** The role that drains. */
+  readonly role: IRole;
+  readonly installRbac: boolean;
+}
+
+/** Lets a role into the cluster, with the rights that a drain needs and no others. */
+export class ClusterAccess extends Construct {
+  constructor(scope: Construct, id: string, { clusterName, role, installRbac }: ClusterAccessProps) {
+    super(scope, id);
+    // No EKS access policy grants eviction and cordoning without much more, hence a group and a role of our own.
+    new CfnAccessEntry(this, 'Entry', {
+      clusterName,
+      principalArn: role.roleArn,
+      type: 'STANDARD',
+      kubernetesGroups: [KUBERNETES_GROUP],
+    });
+    if (installRbac) this.#installRbac(clusterName);
+  }
+
+  #installRbac(clusterName: string): void {
+    // A name of its own, so that deleting this stack never takes away objects that the user or another stack applied.
+    const manifest = JSON.stringify(rbacObjects(`eks-node-lifecycle-${this.node.addr.slice(-8)}`));
+    const installer = new Handler(this, 'Installer', {
+      bundle: 'install-rbac',
+      description: 'Installs the ClusterRole of eks-node-lifecycle during a deployment',
+      clusterName,
+      timeout: Duration.minutes(5),
+      environment: { [ENV.rbacManifest]: manifest },
+    });
+    // Kubernetes lets only an administrator grant rights that the granter does not hold.
+    const entry = new CfnAccessEntry(this, 'InstallerEntry', {
+      clusterName,
+      principalArn: installer.role.roleArn,
+      type: 'STANDARD',
+      accessPolicies: [
+        {
+          policyArn: `arn:${Aws.PARTITION}:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy`,
+          accessScope: { type: 'cluster' },
+        },
+      ],
+    });
+    const rbac = new CustomResource(this, 'Rbac', {
+      resourceType: 'Custom::EksNodeLifecycleRbac',
+      serviceToken: installer.function.functionArn,
+      serviceTimeout: Duration.minutes(15),
+      // The function reads neither. They make CloudFormation call it again when either changes.
+      properties: { ClusterName: clusterName, ManifestHash: createHash('sha256').update(manifest).digest('hex') },
+    });
+    rbac.node.addDependency(entry, installer);
+  }
+}

@@ -1,0 +1,31 @@
+import type { z } from 'zod';
+
+/** Input that is refused. The message is complete, so a command prints it without a stack trace. */
+export class InputError extends Error {
+  override readonly name = 'InputError';
+}
+
+function describe(issue: z.core.$ZodIssue): string[] {
+  const at = (...more: string[]): string =>
+    [...issue.path, ...more]
+      .map((part) => (typeof part === 'number' ? `[${part}]` : `.${String(part)}`))
+      .join('')
+      .replace(/^\./, '');
+  if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => `${at(key)}: ${issue.message}`);
+  return [issue.path.length > 0 ? `${at()}: ${issue.message}` : issue.message];
+}
+
+function wording(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'invalid_type' && issue.input === undefined) return 'is required';
+  if (issue.code !== 'unrecognized_keys') return undefined;
+  const known = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
+  return `unknown key. The keys here are ${known.join(', ')}`;
+}
+
+/** Checks input against a schema, and refuses it with every problem in one message. */
+export function parseInput<T>(schema: z.ZodType<T>, input: unknown, subject: string): T {
+  const result = schema.safeParse(input, { error: wording });
+  if (result.success) return result.data;
+  const problems = result.error.issues.flatMap(describe).map((problem) => `  - ${problem}`);
+  throw new InputError([`Cannot use ${subject}:`, ...problems].join('\n'));
+}

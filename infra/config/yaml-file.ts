@@ -1,0 +1,29 @@
+import { readFileSync } from 'node:fs';
+import { parseAllDocuments } from 'yaml';
+import { InputError } from './input-error.ts';
+
+/** Windows PowerShell writes UTF-16 when output is sent to a file. */
+function decode(bytes: Buffer): string {
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
+  return new TextDecoder(encoding).decode(bytes);
+}
+
+/** The documents in a YAML or JSON file, without the empty ones. */
+export function readYamlDocuments(path: string): unknown[] {
+  try {
+    const documents = parseAllDocuments(decode(readFileSync(path)), { merge: true });
+    const [problem] = documents.flatMap((document) => [...document.errors, ...document.warnings]);
+    if (problem) throw problem;
+    return documents.map((document) => document.toJS()).filter((value) => value !== null);
+  } catch (error) {
+    throw new InputError(`Cannot read ${path}: ${error instanceof Error ? error.message : error}`);
+  }
+}
+
+/** The one document in a YAML or JSON file. */
+export function readYamlFile(path: string): unknown {
+  const documents = readYamlDocuments(path);
+  if (documents.length === 1) return documents[0];
+  const problem = documents.length === 0 ? 'it is empty' : `it holds ${documents.length} documents, and must hold one`;
+  throw new InputError(`Cannot use ${path}: ${problem}.`);
+}

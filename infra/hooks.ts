@@ -1,0 +1,41 @@
+import { Aspects, Lazy, Stack } from 'aws-cdk-lib';
+import type { CfnAutoScalingGroup } from 'aws-cdk-lib/aws-autoscaling';
+import { type DrainSettings, HEARTBEAT_TIMEOUT_SECONDS } from '../functions/contract.ts';
+import { hookMetadata } from './settings.ts';
+
+type Hook = CfnAutoScalingGroup.LifecycleHookSpecificationProperty;
+
+/** The name of our terminate hook. Rules match on it, so it holds the cluster's name. */
+export function terminateHookName(clusterName: string): string {
+  return `eks-node-lifecycle-${clusterName}-terminate`;
+}
+
+/** Our terminate hook for one group. */
+export function terminateHook(clusterName: string, settings: DrainSettings): Hook {
+  return {
+    lifecycleHookName: terminateHookName(clusterName),
+    lifecycleTransition: 'autoscaling:EC2_INSTANCE_TERMINATING',
+    heartbeatTimeout: HEARTBEAT_TIMEOUT_SECONDS,
+    // ABANDON would cut off other tools' hooks.
+    defaultResult: 'CONTINUE',
+    notificationMetadata: hookMetadata(settings),
+  };
+}
+
+/** Puts a hook in a group's own definition, so that it exists before the first instance and outlives the last. */
+export function addInlineHook(group: CfnAutoScalingGroup, hook: Hook): void {
+  // At synth, so that hooks which the user sets after this call stay too.
+  Aspects.of(group).add({
+    visit(node) {
+      if (node !== group) return;
+      const own = group.lifecycleHookSpecificationList ?? [];
+      const withOurs = (hooks: unknown): Hook[] => {
+        if (Array.isArray(hooks)) return [...hooks, hook];
+        throw new Error(`${group.node.path}: lifecycleHookSpecificationList must be a list, so that ours can be added`);
+      };
+      group.lifecycleHookSpecificationList = Array.isArray(own)
+        ? withOurs(own)
+        : Lazy.any({ produce: () => withOurs(Stack.of(group).resolve(own) ?? []) });
+    },
+  });
+}

@@ -1,0 +1,104 @@
+import { Annotations, Aspects, CfnOutput, type Duration, Lazy, Stack, Tags, Token } from 'aws-cdk-lib';
+import { CfnAutoScalingGroup, CfnLifecycleHook, type IAutoScalingGroup } from 'aws-cdk-lib/aws-autoscaling';
+import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
+import { Construct } from 'constructs';
+import type { DrainSettings } from '../functions/contract.ts';
+import { InputError } from './config/input-error.ts';
+import { parseConfig, parseGroupOptions, UNLIMITED } from './config/schema.ts';
+import { GROUP_TAG, GroupRights } from './group-rights.ts';
+import { addInlineHook, terminateHook } from './hooks.ts';
+import type { GroupOptions, NodeLifecycleProps } from './props.ts';
+import { rbacObjects } from './rbac.ts';
+import { Responder } from './responder.ts';
+import { DEFAULT_SETTINGS, firstOutageRounds, withOptions } from './settings.ts';
+
+/** Drains an EKS node before EC2 Auto Scaling removes its instance. Use one for each cluster. */
+export class NodeLifecycle extends Construct {
+  /** As `drain.timeout`: honour refusals until the deadline. */
+  static readonly UNLIMITED: Duration = UNLIMITED;
+
+  /** The machine that drains. Its executions are named after their instances. */
+  readonly drainMachine: IStateMachine;
+
+  /** The ClusterRole and its binding as JSON, for `kubectl apply` when `installRbac` is false. */
+  readonly rbacManifest: string;
+
+  private readonly clusterName: string;
+  private readonly defaults: DrainSettings;
+  private readonly responder: Responder;
+  private readonly rights: GroupRights;
+  /** Each managed group's settings, by its name. */
+  private readonly groups = new Map<string, DrainSettings>();
+
+  constructor(scope: Construct, id: string, props: NodeLifecycleProps) {
+    super(scope, id);
+    const {
+      clusterName,
+      groups = [],
+      drain,
+      installRbac = true,
+    } = parseConfig(props, `the props of ${this.node.path}`);
+    this.clusterName = clusterName;
+    this.defaults = withOptions(DEFAULT_SETTINGS, drain);
+    this.responder = new Responder(this, 'Responder', {
+      clusterName,
+      installRbac,
+      defaults: this.defaults,
+      outageRounds: Lazy.number({
+        produce: () => firstOutageRounds(this.groups.size > 0 ? [...this.groups.values()] : [this.defaults]),
+      }),
+    });
+    this.drainMachine = this.responder.drainMachine;
+    this.rights = new GroupRights(Stack.of(this), this.responder.groupRights);
+
+    this.rbacManifest = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: rbacObjects('eks-node-lifecycle') });
+    if (!installRbac) {
+      new CfnOutput(this, 'RbacManifest', {
+        description: 'Apply this with kubectl. No drain works without it',
+        value: this.rbacManifest,
+      });
+    }
+
+    for (const group of groups) this.addExistingGroup(group.name, group.name, this.register(group.name, group));
+    Aspects.of(this).add({
+      visit: (node) => {
+        if (node !== this || this.groups.size > 0) return;
+        const message = 'No group is managed, so nothing will be drained. Set `groups`, or call addAutoScalingGroup.';
+        Annotations.of(this).addWarningV2('eks-node-lifecycle:noGroups', message);
+      },
+    });
+  }
+
+  /** Manages a group that this app defines or imports. */
+  addAutoScalingGroup(group: IAutoScalingGroup, options: GroupOptions = {}): void {
+    const name = group.autoScalingGroupName;
+    const settings = this.register(name, parseGroupOptions(options, `the options for ${group.node.path}`));
+    const resource = group.node.defaultChild;
+    if (!CfnAutoScalingGroup.isCfnAutoScalingGroup(resource)) {
+      this.addExistingGroup(Token.isUnresolved(name) ? group.node.addr : name, name, settings);
+      return;
+    }
+    addInlineHook(resource, terminateHook(this.clusterName, settings));
+    Tags.of(resource).add(GROUP_TAG, this.clusterName, { applyToLaunchedInstances: false });
+    this.rights.coverTag(this.clusterName);
+    resource.node.addDependency(this.responder);
+  }
+
+  private register(name: string, { drain }: GroupOptions): DrainSettings {
+    if (this.groups.has(name))
+      throw new InputError(`${this.node.path} manages the group ${name} already. Add it once.`);
+    const settings = withOptions(this.defaults, drain);
+    this.groups.set(name, settings);
+    return settings;
+  }
+
+  /** The hook's id follows the group's name, so reordering the groups replaces nothing. */
+  private addExistingGroup(key: string, name: string, settings: DrainSettings): void {
+    const hook = new CfnLifecycleHook(this, `Terminate ${encodeURIComponent(key)}`, {
+      autoScalingGroupName: name,
+      ...terminateHook(this.clusterName, settings),
+    });
+    this.rights.coverName(name);
+    hook.node.addDependency(this.responder);
+  }
+}

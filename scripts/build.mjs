@@ -1,0 +1,65 @@
+// Bundles the handlers, the construct and the app into dist/, unless they are up to date.
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { ROOT } from './process.mjs';
+
+const DIST = join(ROOT, 'dist');
+const STAMP = join(DIST, 'sources.sha256');
+
+function hashSources() {
+  const sources = ['functions', 'infra', 'statemachines'].flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true })
+      .filter((file) => file.endsWith('.ts'))
+      .map((file) => join(folder, file)),
+  );
+  const hash = createHash('sha256');
+  for (const file of [...sources.sort(), 'package-lock.json', 'scripts/build.mjs']) {
+    hash.update(file).update(readFileSync(join(ROOT, file)));
+  }
+  return hash.digest('hex');
+}
+
+async function build() {
+  const esbuild = await import('esbuild').catch(() => {
+    console.error('The dependencies are not installed. Run `npm ci` first.');
+    process.exit(1);
+  });
+  const shared = { absWorkingDir: ROOT, bundle: true, platform: 'node', outdir: DIST, logLevel: 'warning' };
+  rmSync(DIST, { recursive: true, force: true });
+
+  await esbuild.build({
+    ...shared,
+    entryPoints: readdirSync(join(ROOT, 'functions/handlers')).map((file) => ({
+      in: `functions/handlers/${file}`,
+      out: `functions/${basename(file, '.ts')}/index`,
+    })),
+    outExtension: { '.js': '.mjs' },
+    format: 'esm',
+    target: 'node24',
+    // The AWS SDK's ES modules can be tree-shaken, and its CommonJS ones cannot.
+    mainFields: ['module', 'main'],
+    minify: true,
+    banner: {
+      js: "import{createRequire as bundleRequire}from'node:module';const require=bundleRequire(import.meta.url);",
+    },
+  });
+
+  // CommonJS, because both kinds of app can load that on Node 20.
+  await esbuild.build({
+    ...shared,
+    entryPoints: ['infra/index.ts', 'infra/app.ts'],
+    format: 'cjs',
+    target: 'node20',
+    external: ['aws-cdk-lib', 'constructs'],
+    define: { 'import.meta.dirname': '__dirname' },
+  });
+  writeFileSync(join(DIST, 'package.json'), '{ "type": "commonjs" }\n');
+}
+
+const hash = hashSources();
+if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== hash) {
+  console.error('set-up: building the handlers and the construct');
+  await build();
+  writeFileSync(STAMP, hash);
+}

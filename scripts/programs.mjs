@@ -1,0 +1,96 @@
+// Finds Node 24 and the control plane's programs, and installs the missing ones from conda-forge.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join, resolve } from 'node:path';
+import { PROGRESS, ROOT, run, SetupError } from './process.mjs';
+
+const KUBERNETES = { conda: 'kubernetes-server', oldest: [1, 31] };
+const PROGRAMS = {
+  // 24.3 is the first that runs TypeScript without a warning.
+  node: { conda: 'nodejs', oldest: [24, 3], sameMajor: true },
+  etcd: { conda: 'etcd', oldest: [3, 4] },
+  'kube-apiserver': KUBERNETES,
+  'kube-controller-manager': KUBERNETES,
+  'kube-scheduler': KUBERNETES,
+};
+
+/** The programs that the testbed starts. */
+export const CONTROL_PLANE = Object.keys(PROGRAMS).filter((name) => name !== 'node');
+
+const CACHE = resolve(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'eks-node-lifecycle');
+const SEARCHED = [process.env.KUBEBUILDER_ASSETS, ...(process.env.PATH ?? '').split(delimiter)].filter(Boolean);
+
+const candidates = (name) => SEARCHED.map((folder) => resolve(folder, name)).filter((path) => existsSync(path));
+
+function isSuitable(name, path) {
+  const { oldest, sameMajor } = PROGRAMS[name];
+  const version = /(\d+)\.(\d+)\.\d+/.exec(spawnSync(path, ['--version'], { encoding: 'utf8' }).stdout ?? '');
+  if (!version) return false;
+  const [major, minor] = [Number(version[1]), Number(version[2])];
+  return major === oldest[0] ? minor >= oldest[1] : major > oldest[0] && !sameMajor;
+}
+
+/** A program's line in environment.yml, such as `etcd=3.4.16`. */
+function pinOf(name) {
+  const pins = readFileSync(join(ROOT, 'environment.yml'), 'utf8').match(/[\w-]+=\S+/g);
+  return pins.find((pin) => pin.startsWith(`${PROGRAMS[name].conda}=`));
+}
+
+// One folder a package, so that a task installs only what it lacks and a new pin leaves the others alone.
+const prefixOf = (pin) => join(CACHE, pin.replace('=', '-'));
+const markerOf = (pin) => join(prefixOf(pin), '.complete');
+
+function find(name) {
+  const own = [...candidates(name), ...(name === 'node' ? [process.execPath] : [])];
+  const cached = join(prefixOf(pinOf(name)), 'bin', name);
+  const isCached = existsSync(markerOf(pinOf(name))) && existsSync(cached);
+  return own.find((path) => isSuitable(name, path)) ?? (isCached ? cached : undefined);
+}
+
+function whatToInstall(missing) {
+  const lines = missing.map((name) => {
+    const { oldest, sameMajor } = PROGRAMS[name];
+    const versions = `${oldest.join('.')} or ${sameMajor ? `a later ${oldest[0]}.x` : 'later'}`;
+    return `  ${name} ${versions} (conda-forge: ${pinOf(name)})`;
+  });
+  return [
+    'These programs are needed and were not found:',
+    ...lines,
+    'Install micromamba, mamba or conda and run this again, and they will be installed for you.',
+    'Or install them yourself, on PATH or in the folder that KUBEBUILDER_ASSETS names.',
+  ].join('\n');
+}
+
+async function install(missing) {
+  // `conda init` and its kin define shell functions and leave the program's path in a variable.
+  const [conda] = [
+    ...['micromamba', 'mamba', 'conda'].flatMap(candidates),
+    ...[process.env.MAMBA_EXE, process.env.CONDA_EXE].filter((path) => path && existsSync(path)),
+  ];
+  if (!conda) throw new SetupError(whatToInstall(missing));
+
+  mkdirSync(CACHE, { recursive: true });
+  for (const pin of new Set(missing.map(pinOf))) {
+    const prefix = prefixOf(pin);
+    console.error(`set-up: installing ${pin} from conda-forge into ${prefix}`);
+    rmSync(prefix, { recursive: true, force: true });
+    const args = ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', pin];
+    if ((await run(conda, args, { stdio: PROGRESS })) !== 0) {
+      throw new SetupError(`${conda} could not install ${pin}. Its output is above.\n${whatToInstall(missing)}`);
+    }
+    writeFileSync(markerOf(pin), '');
+  }
+}
+
+/** The path of each named program. The user's own are preferred to ours. */
+export async function findPrograms(names) {
+  const paths = Object.fromEntries(names.map((name) => [name, find(name)]));
+  const missing = names.filter((name) => !paths[name]);
+  if (missing.length > 0) await install(missing);
+  for (const name of missing) {
+    paths[name] = find(name);
+    if (!paths[name]) throw new SetupError(whatToInstall([name]));
+  }
+  return paths;
+}

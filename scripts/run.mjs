@@ -1,0 +1,48 @@
+// The entry point of every npm script: sets up what the task needs, then runs it on Node 24.
+// Everything in scripts/ also runs on Node 20, and this file runs before any dependency is installed.
+import { delimiter, dirname, join } from 'node:path';
+import { installDependencies } from './dependencies.mjs';
+import { ROOT, run, SetupError } from './process.mjs';
+import { CONTROL_PLANE, findPrograms } from './programs.mjs';
+
+const tool = (path, ...args) => [join(ROOT, 'node_modules', path), ...args];
+const biome = (...args) => tool('@biomejs/biome/bin/biome', ...args);
+const tsc = (...args) => tool('typescript/bin/tsc', ...args);
+const vitest = (...args) => tool('vitest/vitest.mjs', 'run', ...args);
+
+const TASKS = {
+  setup: { controlPlane: true, build: true },
+  // npm moves to the package's folder, but the user's paths are relative to where they typed the command.
+  start: { controlPlane: true, build: true, command: [join(ROOT, 'testbed/cli.ts')], cwd: process.env.INIT_CWD },
+  test: { controlPlane: true, build: true, command: vitest() },
+  'test:unit': { build: true, command: vitest('--project', 'unit') },
+  lint: { command: biome('ci', '--error-on-warnings') },
+  format: { command: biome('check', '--write') },
+  typecheck: { command: tsc() },
+  package: { build: true, command: tsc('--project', 'tsconfig.types.json') },
+};
+
+async function main([name, ...args]) {
+  const task = TASKS[name];
+  if (!task) throw new SetupError(`Unknown task "${name}". The tasks are ${Object.keys(TASKS).join(', ')}.`);
+
+  const { node, ...controlPlane } = await findPrograms(['node', ...(task.controlPlane ? CONTROL_PLANE : [])]);
+  const env = {
+    ...process.env,
+    PATH: `${dirname(node)}${delimiter}${process.env.PATH}`,
+    TESTBED_PROGRAMS: JSON.stringify(controlPlane),
+  };
+  await installDependencies(env);
+  if (task.build && (await run(node, [join(ROOT, 'scripts/build.mjs')], { env })) !== 0) {
+    throw new SetupError('The build failed.');
+  }
+  return task.command ? run(node, [...task.command, ...args], { env, cwd: task.cwd ?? ROOT }) : 0;
+}
+
+try {
+  process.exitCode = await main(process.argv.slice(2));
+} catch (error) {
+  console.error(error instanceof SetupError ? error.message : error);
+  // 1 and 2 are the testbed's verdicts on a scenario.
+  process.exitCode = 3;
+}

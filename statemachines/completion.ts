@@ -1,0 +1,46 @@
+import { Choice, Condition, Fail, type IChainable, Pass, Wait, WaitTime } from 'aws-cdk-lib/aws-stepfunctions';
+import type { Construct } from 'constructs';
+import { actionIsClosed, lifecycleCall } from './lifecycle-call.ts';
+
+/**
+ * The pause after attempt n is random, up to n + 2 seconds, which spreads out many throttled drains. 90 attempts take
+ * about 35 minutes, and by then the hook has timed out by itself.
+ */
+const MOST_RETRIES = 90;
+
+/**
+ * Completes the event's action with `$.completion.result`, then goes on. Retrying is a loop, since a Retry cannot read
+ * the Cause: it would go on calling after the action had closed.
+ */
+export function completion(scope: Construct, next: IChainable): Choice {
+  const closed = new Choice(scope, 'Closed already?');
+  const complete = lifecycleCall(scope, {
+    name: 'CompleteLifecycleAction',
+    question: 'Complete by token?',
+    api: 'completeLifecycleAction',
+    parameters: { 'LifecycleActionResult.$': '$.completion.result' },
+    onSuccess: next,
+    onError: closed,
+  });
+  const count = new Pass(scope, 'Count the attempt', {
+    parameters: {
+      'result.$': '$.completion.result',
+      'attempts.$': 'States.MathAdd($.completion.attempts, 1)',
+      'waitSeconds.$': 'States.MathRandom(1, States.MathAdd($.completion.attempts, 3))',
+    },
+    resultPath: '$.completion',
+  });
+  const backOff = new Wait(scope, 'Back off', { time: WaitTime.secondsPath('$.completion.waitSeconds') });
+  const giveUp = new Fail(scope, 'Could not complete', {
+    error: 'failed',
+    cause:
+      "Auto Scaling did not accept CompleteLifecycleAction, so the hook's own timeout ends the action. " +
+      "This state's input has the last error and the drain's report.",
+  });
+
+  closed
+    .when(actionIsClosed(), next)
+    .when(Condition.numberGreaterThanEquals('$.completion.attempts', MOST_RETRIES), giveUp)
+    .otherwise(count.next(backOff).next(complete));
+  return complete;
+}

@@ -1,0 +1,44 @@
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import { Choice, Condition, Fail, type IChainable, Succeed, Wait, WaitTime } from 'aws-cdk-lib/aws-stepfunctions';
+import type { Construct } from 'constructs';
+import type { DrainState } from '../functions/contract.ts';
+import { catchAll } from './catch.ts';
+import { completion } from './completion.ts';
+import { lambdaTask } from './lambda-task.ts';
+import { outage } from './outage.ts';
+
+/**
+ * Everything but the event that `drain` reads before a pass has succeeded. A path to a missing field would fail the
+ * execution with nothing able to catch it.
+ */
+export function drainSeed(outageRounds: number): Omit<DrainState, 'event'> {
+  return {
+    version: 1,
+    report: { outcome: 'draining', message: 'No pass has succeeded yet.' },
+    next: { done: false, succeeded: false, waitSeconds: 1 },
+    completion: { result: 'CONTINUE', attempts: 0 },
+    // A machine cannot add to a time, so until a pass has run only the rounds count.
+    outage: { roundsLeft: outageRounds, giveUpAt: '9999-01-01T00:00:00Z' },
+    memory: {},
+  };
+}
+
+/** The `drain` machine: empties an instance's Node, and completes its lifecycle action whatever happens. */
+export function drainDefinition(scope: Construct, handler: IFunction): IChainable {
+  const cordon = lambdaTask(scope, 'Cordon node', handler, 'cordon');
+  const evict = lambdaTask(scope, 'Evict pods', handler, 'evict');
+  const wait = new Wait(scope, 'Wait', { time: WaitTime.secondsPath('$.next.waitSeconds') });
+  const result = new Choice(scope, 'Went well?')
+    .when(Condition.booleanEquals('$.next.succeeded', true), new Succeed(scope, 'Done', { outputPath: '$.report' }))
+    .otherwise(new Fail(scope, 'Needs attention', { errorPath: '$.report.outcome', causePath: '$.report.message' }));
+  const complete = completion(scope, result);
+  const lambdaFailed = outage(scope, evict, complete);
+  const done = Condition.booleanEquals('$.next.done', true);
+
+  cordon.next(new Choice(scope, 'Nothing to drain?').when(done, complete).otherwise(evict));
+  // The long loop. One more state in it would break the history limit before 48 hours are up.
+  evict.next(new Choice(scope, 'Drained?').when(done, complete).otherwise(wait.next(evict)));
+  catchAll(cordon, lambdaFailed);
+  catchAll(evict, lambdaFailed);
+  return cordon;
+}
