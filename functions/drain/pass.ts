@@ -33,7 +33,7 @@ async function advance(step: DrainRequest['step'], drain: Drain, endsAt: number)
   if (typeof node !== 'string') return node;
   // A drain that starts late has no time for a second pass.
   if (step === 'cordon' && Date.now() < cutoffOf(drain) - LAST_LOOK_MS) {
-    return { waitingFor: `the pods on ${node}, which is cordoned, to be evicted`, lookAgainBy: now };
+    return { waitingFor: `the pods on node ${node} to be evicted`, lookAgainBy: now };
   }
   return emptyNode(node, drain, cluster, endsAt - LAST_REQUEST_MS);
 }

@@ -3,6 +3,11 @@ import type { z } from 'zod';
 /** Input that is refused. The message is complete, so a command prints it without a stack trace. */
 export class InputError extends Error {
   override readonly name = 'InputError';
+
+  /** Every problem with some input, in one message. */
+  static listing(subject: string, problems: readonly string[]): InputError {
+    return new InputError([`Cannot use ${subject}:`, ...problems.map((problem) => `  - ${problem}`)].join('\n'));
+  }
 }
 
 function describe(issue: z.core.$ZodIssue): string[] {
@@ -15,7 +20,8 @@ function describe(issue: z.core.$ZodIssue): string[] {
   return [issue.path.length > 0 ? `${at()}: ${issue.message}` : issue.message];
 }
 
-function wording(issue: z.core.$ZodRawIssue): string | undefined {
+/** Our own messages for a missing key and an unknown one. */
+export function wording(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_type' && issue.input === undefined) return 'is required';
   if (issue.code !== 'unrecognized_keys') return undefined;
   const known = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
@@ -26,6 +32,5 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
 export function parseInput<T>(schema: z.ZodType<T>, input: unknown, subject: string): T {
   const result = schema.safeParse(input, { error: wording });
   if (result.success) return result.data;
-  const problems = result.error.issues.flatMap(describe).map((problem) => `  - ${problem}`);
-  throw new InputError([`Cannot use ${subject}:`, ...problems].join('\n'));
+  throw InputError.listing(subject, result.error.issues.flatMap(describe));
 }

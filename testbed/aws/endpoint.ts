@@ -1,0 +1,46 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { openExchange } from '../exchange.ts';
+import { listen } from '../loopback.ts';
+import type { World } from '../world.ts';
+import { type Gateway, HANG } from './gateway.ts';
+import type { Iam } from './iam.ts';
+import { AwsError } from './service.ts';
+import { PROTOCOLS, type Reply } from './wire.ts';
+
+/** Serves the stand-in's APIs to the handlers' SDK clients, and resolves with the value for AWS_ENDPOINT_URL. */
+export async function startEndpoint(
+  world: World,
+  iam: Iam,
+  gateway: Gateway,
+  resources: AsyncDisposableStack,
+): Promise<string> {
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { method = '', url = '' } = request;
+    const scope = /Credential=([^,]+)/.exec(request.headers.authorization ?? '')?.[1];
+    const [accessKeyId, , , service = ''] = scope?.split('/') ?? [];
+    const session = iam.session(accessKeyId);
+    const protocol = PROTOCOLS[service];
+    if (!session || !protocol) throw new Error(`The testbed cannot serve ${method} ${url}, signed for ${scope}`);
+
+    const exchange = openExchange(world.activity, response, session);
+    const { action, parameters } = protocol.read(method, url, await text(request));
+    const answer = (status: number, { headers, body }: Reply): void => {
+      // The SDK sets its own clock by this header.
+      response.writeHead(status, { ...headers, date: new Date().toUTCString() }).end(body);
+    };
+    try {
+      const result = gateway.call(session, service, action, parameters);
+      if (result === HANG) exchange.park();
+      else answer(200, protocol.result(action, result));
+    } catch (error) {
+      if (!(error instanceof AwsError)) throw error;
+      answer(error.status, protocol.error(error));
+    }
+  }
+
+  const server = createServer((request, response) => {
+    serve(request, response).catch((error: unknown) => response.destroyed || world.activity.fail(error));
+  });
+  return `http://${await listen(server, resources)}`;
+}

@@ -1,0 +1,29 @@
+// The messages between a Sandbox and its worker thread.
+
+/** What a worker is started with. */
+export interface SandboxData {
+  readonly clock: SharedArrayBuffer;
+  readonly moduleUrl: string;
+  readonly exportName: string;
+}
+
+export type ToWorker =
+  | { readonly type: 'invoke'; readonly payload: string; readonly context: object; readonly endsAt: number }
+  | { readonly type: 'probe' }
+  | { readonly type: 'jumped' };
+
+/** What a worker is doing. */
+export interface Probe {
+  readonly type: 'probe';
+  /** Loading its code, or waiting for the operating system. */
+  readonly working: boolean;
+  readonly openRequests: number;
+  /** Grows whenever a request starts or ends, or a timer fires. */
+  readonly version: number;
+  readonly nextDue: number;
+}
+
+export type FromWorker =
+  | { readonly type: 'result'; readonly payload: string }
+  | { readonly type: 'error'; readonly errorType: string; readonly errorMessage: string }
+  | Probe;

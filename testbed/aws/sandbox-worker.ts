@@ -1,0 +1,67 @@
+// Lambda's runtime, in a worker thread: it loads one bundle on the shared clock and runs its handler.
+import { subscribe } from 'node:diagnostics_channel';
+import type { ClientRequest } from 'node:http';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { parentPort, workerData } from 'node:worker_threads';
+import { Clock } from '../time/clock.ts';
+import type { FromWorker, SandboxData, ToWorker } from './sandbox-protocol.ts';
+
+const { clock: buffer, moduleUrl, exportName }: SandboxData = workerData;
+const clock = new Clock(buffer);
+clock.install();
+
+const requests = new Set<unknown>();
+let changes = 0;
+const track = (request: unknown, open: boolean): void => {
+  changes++;
+  if (open) requests.add(request);
+  else requests.delete(request);
+};
+for (const [event, open] of Object.entries({ create: true, trailers: false, error: false })) {
+  subscribe(`undici:request:${event}`, (message) => track((message as { request: unknown }).request, open));
+}
+subscribe('http.client.request.created', (message) => {
+  const { request } = message as { request: ClientRequest };
+  track(request, true);
+  request.on('close', () => track(request, false));
+});
+
+let loaded = false;
+const bundle = import(moduleUrl).finally(() => {
+  loaded = true;
+});
+const post = (message: FromWorker): void => parentPort?.postMessage(message);
+
+async function invoke(payload: string, context: object, endsAt: number): Promise<void> {
+  try {
+    const handler = (await bundle)[exportName];
+    const result = await handler(JSON.parse(payload), {
+      ...context,
+      getRemainingTimeInMillis: () => endsAt - Date.now(),
+    });
+    post({ type: 'result', payload: JSON.stringify(result ?? null) });
+  } catch (error) {
+    const { name, message } = error instanceof Error ? error : new Error(String(error));
+    post({ type: 'error', errorType: name, errorMessage: message });
+  }
+}
+
+async function probe(): Promise<void> {
+  // Two turns of the event loop, so that bytes which have reached a socket are read and acted on.
+  await nextTurn();
+  await nextTurn();
+  const working = !loaded || process.getActiveResourcesInfo().some((resource) => /Req|Connect|Write/.test(resource));
+  post({
+    type: 'probe',
+    working,
+    openRequests: requests.size,
+    version: changes + clock.fired,
+    nextDue: clock.nextDue(),
+  });
+}
+
+parentPort?.on('message', (message: ToWorker) => {
+  if (message.type === 'probe') return void probe();
+  clock.rearm();
+  if (message.type === 'invoke') void invoke(message.payload, message.context, message.endsAt);
+});

@@ -1,0 +1,148 @@
+import { randomUUID } from 'node:crypto';
+import { devNull } from 'node:os';
+import { createInterface } from 'node:readline';
+import { Worker } from 'node:worker_threads';
+import type { Participant } from '../time/pacer.ts';
+import { REGION } from './account.ts';
+import type { Session } from './iam.ts';
+import type { FromWorker, Probe, SandboxData, ToWorker } from './sandbox-protocol.ts';
+import { taskError } from './service.ts';
+
+/** A deployed function. */
+export interface DeployedFunction {
+  readonly name: string;
+  readonly arn: string;
+  readonly roleArn: string;
+  readonly moduleUrl: string;
+  readonly exportName: string;
+  readonly timeoutSeconds: number;
+  readonly memoryMb: number;
+  readonly environment: Readonly<Record<string, string>>;
+}
+
+/** What a run gives each of its sandboxes. */
+export interface SandboxHost {
+  readonly clock: SharedArrayBuffer;
+  readonly endpointUrl: string;
+  onLog(line: string): void;
+}
+
+/** All that the handler sees. Nothing of the user's environment is in it, so neither is their AWS profile. */
+function environmentOf(deployed: DeployedFunction, session: Session, host: SandboxHost): Record<string, string> {
+  return {
+    ...deployed.environment,
+    AWS_REGION: REGION,
+    AWS_LAMBDA_FUNCTION_NAME: deployed.name,
+    AWS_LAMBDA_FUNCTION_MEMORY_SIZE: String(deployed.memoryMb),
+    AWS_ACCESS_KEY_ID: session.accessKeyId,
+    AWS_SECRET_ACCESS_KEY: session.secretAccessKey,
+    AWS_SESSION_TOKEN: session.sessionToken,
+    AWS_ENDPOINT_URL: host.endpointUrl,
+    AWS_EC2_METADATA_DISABLED: 'true',
+    AWS_CONFIG_FILE: devNull,
+    AWS_SHARED_CREDENTIALS_FILE: devNull,
+  };
+}
+
+/** One execution environment of a function: a worker thread that takes one invocation at a time. */
+export class Sandbox implements Participant {
+  readonly deployed: DeployedFunction;
+  /** False once it has crashed or timed out. */
+  alive = true;
+  readonly #session: Session;
+  readonly #worker: Worker;
+  #invocation?: PromiseWithResolvers<unknown>;
+  #probe?: PromiseWithResolvers<Probe | undefined>;
+  #lastVersion = -1;
+
+  constructor(deployed: DeployedFunction, session: Session, host: SandboxHost) {
+    this.deployed = deployed;
+    this.#session = session;
+    const { moduleUrl, exportName } = deployed;
+    this.#worker = new Worker(new URL('./sandbox-worker.ts', import.meta.url), {
+      workerData: { clock: host.clock, moduleUrl, exportName } satisfies SandboxData,
+      env: environmentOf(deployed, session, host),
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: deployed.memoryMb },
+      stdout: true,
+      stderr: true,
+    });
+    for (const input of [this.#worker.stdout, this.#worker.stderr]) createInterface({ input }).on('line', host.onLog);
+    this.#worker.on('message', (message: FromWorker) => this.#onMessage(message));
+    this.#worker.on('error', (error) => this.#die(taskError('Lambda.Unknown', `The function crashed: ${error}`)));
+    this.#worker.on('exit', () => this.#die(taskError('Lambda.Unknown', 'The function exited')));
+  }
+
+  get busy(): boolean {
+    return this.#invocation !== undefined;
+  }
+
+  async invoke(payload: unknown, caller: string): Promise<unknown> {
+    const { name, arn, memoryMb, timeoutSeconds } = this.deployed;
+    const context = {
+      functionName: name,
+      invokedFunctionArn: arn,
+      memoryLimitInMB: memoryMb,
+      awsRequestId: randomUUID(),
+    };
+    const timer = setTimeout(() => {
+      this.#die(taskError('Sandbox.Timedout', `Task timed out after ${timeoutSeconds}.00 seconds`));
+      void this.stop();
+    }, timeoutSeconds * 1000);
+    this.#session.caller = caller;
+    this.#lastVersion = -1;
+    this.#invocation = Promise.withResolvers();
+    this.#post({
+      type: 'invoke',
+      payload: JSON.stringify(payload),
+      context,
+      endsAt: Date.now() + timeoutSeconds * 1000,
+    });
+    try {
+      return await this.#invocation.promise;
+    } finally {
+      clearTimeout(timer);
+      this.#invocation = undefined;
+    }
+  }
+
+  /** A handler is idle when each of its open requests is parked, and it has done nothing since it was last asked. */
+  async idleUntil(): Promise<number | undefined> {
+    if (!this.busy) return Number.POSITIVE_INFINITY;
+    this.#probe = Promise.withResolvers();
+    this.#post({ type: 'probe' });
+    const probe = await this.#probe.promise;
+    if (!probe || probe.working || probe.openRequests !== this.#session.parked.size) return undefined;
+    const unchanged = probe.version === this.#lastVersion;
+    this.#lastVersion = probe.version;
+    return unchanged ? probe.nextDue : undefined;
+  }
+
+  /** Between invocations a sandbox is frozen, and catches up when the next one comes. */
+  onJump(): void {
+    if (this.busy) this.#post({ type: 'jumped' });
+  }
+
+  async stop(): Promise<void> {
+    await this.#worker.terminate();
+  }
+
+  #post(message: ToWorker): void {
+    this.#worker.postMessage(message);
+  }
+
+  #onMessage(message: FromWorker): void {
+    if (message.type === 'probe') this.#probe?.resolve(message);
+    else if (message.type === 'result') this.#invocation?.resolve(JSON.parse(message.payload));
+    else {
+      const { errorType, errorMessage } = message;
+      this.#invocation?.reject(taskError(errorType, JSON.stringify({ errorType, errorMessage })));
+    }
+  }
+
+  #die(error: Error): void {
+    this.alive = false;
+    this.#invocation?.reject(error);
+    this.#probe?.resolve(undefined);
+  }
+}

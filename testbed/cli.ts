@@ -1,0 +1,91 @@
+// `npm start`: runs one scenario, prints its timeline and a summary, and checks its expectations.
+import { accessSync, constants as files, statSync, writeFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import { dirname, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { InputError } from '../infra/config/input-error.ts';
+import { unmetExpectations } from './report/check.ts';
+import { formatEntry, formatSummary, plain } from './report/format.ts';
+import { runScenario } from './run.ts';
+import { loadScenario } from './scenario/scenario.ts';
+
+const USAGE = `Usage: npm start -- [SCENARIO.yaml] [--report OUT.json] [--logs]
+
+Runs a scenario, or without one the built-in demo. docs/testbed.md has the format.
+  --report OUT.json  write the report there
+  --logs             also print what the handlers log, on standard error`;
+
+const STATUS = { held: 0, unmet: 1, refused: 2, broken: 3 };
+
+function readArguments(): { file: string; report?: string; logs?: boolean; help?: boolean } {
+  try {
+    const { values, positionals } = parseArgs({
+      allowPositionals: true,
+      options: { report: { type: 'string' }, logs: { type: 'boolean' }, help: { type: 'boolean', short: 'h' } },
+    });
+    if (positionals.length > 1) throw new Error(`Give one scenario, not ${positionals.join(' and ')}`);
+    return { ...values, file: positionals[0] ?? join(import.meta.dirname, 'demo.yaml') };
+  } catch (error) {
+    throw new InputError(`${(error as Error).message}\n\n${USAGE}`);
+  }
+}
+
+/** Before the run, so that its result is not lost at the end. */
+function checkReportPath(path: string, scenarioFile: string): void {
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    const scenario = statSync(scenarioFile);
+    if (existing?.isDirectory()) throw new Error('it is a folder');
+    if (existing?.ino === scenario.ino && existing.dev === scenario.dev) throw new Error('it is the scenario itself');
+    accessSync(existing ? path : dirname(path), files.W_OK);
+  } catch (error) {
+    throw new InputError(`Cannot write the report to ${path}: ${(error as Error).message}`);
+  }
+}
+
+async function main(signal: AbortSignal): Promise<number> {
+  const { file, report: reportPath, logs, help } = readArguments();
+  if (help) {
+    console.log(USAGE);
+    return STATUS.held;
+  }
+  const scenario = loadScenario(file);
+  if (reportPath !== undefined) checkReportPath(reportPath, file);
+
+  console.log(`${plain(scenario.description ?? file).trim()}\n`);
+  let heading = '\nTimeline (the clock jumps ahead whenever everything is idle)\n';
+  const report = await runScenario(scenario, {
+    signal,
+    onProgress: (text) => console.log(`${text}...`),
+    onLog: logs ? console.error : undefined,
+    onEntry(entry) {
+      console.log(heading + formatEntry(entry));
+      heading = '';
+    },
+  });
+  if (reportPath !== undefined) writeFileSync(reportPath, `${JSON.stringify(report, null, 2)}\n`);
+  console.log(`\n${formatSummary(report)}\n`);
+
+  const unmet = unmetExpectations(scenario.expect, report);
+  for (const line of unmet) console.error(`Not as expected: ${plain(line)}`);
+  if (unmet.length > 0) return STATUS.unmet;
+  console.log(Object.keys(scenario.expect).length > 0 ? 'Every expectation holds.' : 'The scenario expects nothing.');
+  return STATUS.held;
+}
+
+const interruption = new AbortController();
+for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(name, () => interruption.abort(128 + constants.signals[name]));
+}
+// A reader such as `head` has gone.
+process.stdout.on('error', () => interruption.abort(128 + constants.signals.SIGPIPE));
+
+try {
+  process.exitCode = await main(interruption.signal);
+} catch (error) {
+  if (interruption.signal.aborted) process.exitCode = interruption.signal.reason;
+  else {
+    console.error(error instanceof InputError ? error.message.split('\n').map(plain).join('\n') : error);
+    process.exitCode = error instanceof InputError ? STATUS.refused : STATUS.broken;
+  }
+}

@@ -1,0 +1,172 @@
+import { generateKeyPairSync, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { realNow, realSleep } from '../time/clock.ts';
+import type { Workspace } from '../workspace.ts';
+import { type ApiServer, send } from './api-server.ts';
+
+const START_TIMEOUT_MS = 90_000;
+const START_ATTEMPTS = 3;
+
+/** Without node-lifecycle and attach-detach, whose timers would run in real time, and those that no drain meets. */
+const CONTROLLERS = [
+  'cronjob',
+  'daemonset',
+  'deployment',
+  'disruption',
+  'ephemeral-volume',
+  'garbage-collector',
+  'job',
+  'namespace',
+  'persistentvolume-binder',
+  'persistentvolume-protection',
+  'persistentvolumeclaim-protection',
+  'pod-garbage-collector',
+  'replicaset',
+  'replicationcontroller',
+  'resourcequota',
+  'statefulset',
+  'taint-eviction',
+];
+
+function programPath(name: string): string {
+  const path: string | undefined = JSON.parse(process.env.TESTBED_PROGRAMS ?? '{}')[name];
+  if (!path) throw new Error(`${name} has not been set up. Run this through npm start or npm test, which do that.`);
+  return path;
+}
+
+async function freePorts(count: number): Promise<number[]> {
+  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return ports;
+}
+
+function kubeconfig(cluster: object, user: object): string {
+  return JSON.stringify({
+    apiVersion: 'v1',
+    kind: 'Config',
+    clusters: [{ name: 'testbed', cluster }],
+    users: [{ name: 'testbed', user }],
+    contexts: [{ name: 'testbed', context: { cluster: 'testbed', user: 'testbed' } }],
+    'current-context': 'testbed',
+  });
+}
+
+/** Real etcd, API server, controller manager and scheduler on loopback. File names are relative to the workspace. */
+export class ControlPlane {
+  readonly #workspace: Workspace;
+  readonly #adminToken = randomUUID();
+  readonly #webhookUrl: string;
+  #port = 0;
+  #onExit: (error: Error) => void = () => {};
+  #failure?: Error;
+
+  constructor(workspace: Workspace, webhookUrl: string) {
+    this.#workspace = workspace;
+    this.#webhookUrl = webhookUrl;
+  }
+
+  /** Starts etcd and the API server, which then come up while this thread does something else. */
+  async boot(): Promise<void> {
+    const [client, peer, port = 0] = await freePorts(3);
+    const [clientUrl, peerUrl] = [`http://127.0.0.1:${client}`, `http://127.0.0.1:${peer}`];
+    this.#port = port;
+    this.#failure = undefined;
+    rmSync(this.#path('etcd'), { recursive: true, force: true });
+    const { privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+    writeFileSync(this.#path('accounts.key'), privateKey.export({ type: 'sec1', format: 'pem' }));
+    writeFileSync(this.#path('tokens.csv'), `${this.#adminToken},testbed,testbed,system:masters\n`);
+    writeFileSync(this.#path('webhook.json'), kubeconfig({ server: this.#webhookUrl }, {}));
+
+    this.#start('etcd', [
+      '--data-dir=etcd',
+      `--listen-client-urls=${clientUrl}`,
+      `--advertise-client-urls=${clientUrl}`,
+      `--listen-peer-urls=${peerUrl}`,
+      `--initial-advertise-peer-urls=${peerUrl}`,
+      `--initial-cluster=default=${peerUrl}`,
+      '--unsafe-no-fsync',
+    ]);
+    this.#start('kube-apiserver', [
+      `--etcd-servers=${clientUrl}`,
+      '--bind-address=127.0.0.1',
+      '--advertise-address=127.0.0.1',
+      `--secure-port=${port}`,
+      '--endpoint-reconciler-type=none',
+      '--cert-dir=certs',
+      '--service-account-issuer=https://testbed.invalid',
+      '--service-account-key-file=accounts.key',
+      '--service-account-signing-key-file=accounts.key',
+      '--service-cluster-ip-range=10.96.0.0/16',
+      '--authorization-mode=RBAC',
+      '--token-auth-file=tokens.csv',
+      '--authentication-token-webhook-config-file=webhook.json',
+      '--authentication-token-webhook-version=v1',
+      '--authentication-token-webhook-cache-ttl=0s',
+      '--allow-privileged',
+      // Pods need no account here, and the simulated node controller sets the taints.
+      '--disable-admission-plugins=ServiceAccount,TaintNodesByCondition',
+    ]);
+  }
+
+  /** Waits for the API server, and starts the controllers. From then on `onExit` hears of a program that stops. */
+  async ready(onExit: (error: Error) => void): Promise<ApiServer> {
+    let server = await this.#awaitApiServer();
+    // A port that was free when we looked can be taken before the program binds it.
+    for (let attempt = 1; !server; attempt++) {
+      if (attempt === START_ATTEMPTS) throw this.#failure;
+      await this.#workspace.stopAll();
+      await this.boot();
+      server = await this.#awaitApiServer();
+    }
+    this.#onExit = onExit;
+
+    const cluster = { server: `https://127.0.0.1:${this.#port}`, 'certificate-authority': 'certs/apiserver.crt' };
+    writeFileSync(this.#path('admin.json'), kubeconfig(cluster, { token: this.#adminToken }));
+    const shared = ['--kubeconfig=admin.json', '--secure-port=0', '--leader-elect=false'];
+    // A client that throttles itself would look idle while it still has work.
+    const unthrottled = ['--kube-api-qps=1000', '--kube-api-burst=2000'];
+    this.#start('kube-controller-manager', [
+      ...shared,
+      ...unthrottled,
+      `--controllers=${CONTROLLERS.map((name) => `${name}-controller`).join(',')}`,
+      '--flex-volume-plugin-dir=flex',
+    ]);
+    this.#start('kube-scheduler', [...shared, ...unthrottled]);
+    return server;
+  }
+
+  async #awaitApiServer(): Promise<ApiServer | undefined> {
+    const giveUpAt = realNow() + START_TIMEOUT_MS;
+    while (!this.#failure) {
+      if (realNow() > giveUpAt) throw new Error(`The API server was not ready after ${START_TIMEOUT_MS / 1000} s`);
+      await realSleep(50);
+      if (!existsSync(this.#path('certs/apiserver.key'))) continue;
+      const server = {
+        port: this.#port,
+        certificate: readFileSync(this.#path('certs/apiserver.crt'), 'utf8'),
+        key: readFileSync(this.#path('certs/apiserver.key'), 'utf8'),
+        adminToken: this.#adminToken,
+      };
+      const response = await send(server, { path: '/readyz', agent: false }).catch(() => undefined);
+      response?.resume();
+      if (response?.statusCode === 200) return server;
+    }
+    return undefined;
+  }
+
+  #start(name: string, args: string[]): void {
+    this.#workspace.start(programPath(name), args, (error) => {
+      this.#failure ??= error;
+      this.#onExit(error);
+    });
+  }
+
+  #path(name: string): string {
+    return join(this.#workspace.directory, name);
+  }
+}

@@ -1,0 +1,69 @@
+import type { V1APIResourceList } from '@kubernetes/client-node';
+import { InputError } from '../../infra/config/input-error.ts';
+import type { Manifest } from '../scenario/manifests.ts';
+import { realSleep } from '../time/clock.ts';
+import { type Admin, ignoreRace, Refusal } from './admin.ts';
+
+/** A kind that a manifest has just defined takes a moment to be served. */
+const DISCOVERY_ATTEMPTS = 20;
+
+/** Names one object. */
+export interface Reference {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace?: string;
+}
+
+/** Applies and deletes a scenario's objects, of any kind. What the API server refuses is the scenario's fault. */
+export class Objects {
+  readonly #admin: Admin;
+  readonly #served = new Map<string, V1APIResourceList | undefined>();
+
+  constructor(admin: Admin) {
+    this.#admin = admin;
+  }
+
+  /** Creates or updates objects in order, namespaces first. */
+  async apply(manifests: readonly Manifest[]): Promise<void> {
+    const isNamespace = ({ kind }: Manifest): number => Number(kind === 'Namespace');
+    for (const manifest of manifests.toSorted((a, b) => isNamespace(b) - isNamespace(a))) {
+      const { apiVersion, kind, metadata } = manifest;
+      await this.#use({ apiVersion, kind, name: metadata.name, namespace: metadata.namespace }, 'apply', (path) => {
+        const query = '?fieldManager=scenario&force=true&fieldValidation=Strict';
+        return this.#admin.call('PATCH', path + query, manifest, 'application/apply-patch+yaml');
+      });
+    }
+  }
+
+  delete(reference: Reference): Promise<void> {
+    return this.#use(reference, 'delete', (path) =>
+      this.#admin.call('DELETE', path, { propagationPolicy: 'Background' }),
+    );
+  }
+
+  async #use(reference: Reference, verb: string, call: (path: string) => Promise<unknown>): Promise<void> {
+    try {
+      await call(await this.#pathOf(reference));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      throw new InputError(`Cannot ${verb} ${reference.kind} ${reference.name}: ${error.message}`);
+    }
+  }
+
+  async #pathOf({ apiVersion, kind, name, namespace = 'default' }: Reference): Promise<string> {
+    const base = encodeURI(apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`);
+    for (let attempt = 0; attempt <= DISCOVERY_ATTEMPTS; attempt++) {
+      const resource = this.#served
+        .get(base)
+        ?.resources.find((entry) => entry.kind === kind && !entry.name.includes('/'));
+      if (resource) {
+        const scope = resource.namespaced ? `/namespaces/${encodeURIComponent(namespace)}` : '';
+        return `${base}${scope}/${resource.name}/${encodeURIComponent(name)}`;
+      }
+      if (attempt > 0) await realSleep(100);
+      this.#served.set(base, (await this.#admin.call<V1APIResourceList>('GET', base).catch(ignoreRace)) ?? undefined);
+    }
+    throw new Refusal(404, `the cluster has no kind ${kind} in ${apiVersion}`);
+  }
+}

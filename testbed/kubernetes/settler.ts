@@ -1,0 +1,94 @@
+import type { V1ReplicaSet } from '@kubernetes/client-node';
+import { realNow, realSleep } from '../time/clock.ts';
+import type { Participant } from '../time/pacer.ts';
+import type { Admin } from './admin.ts';
+import type { ClusterView } from './view.ts';
+
+const QUIET_MS = 40;
+/** Work that is still outstanding after this long with no write at all is not going to be done. */
+const STUCK_MS = 5_000;
+const CANARY_TIMEOUT_MS = 60_000;
+const REPLICA_SETS = '/apis/apps/v1/namespaces/kube-system/replicasets';
+const CANARY = 'testbed-canary';
+
+/** Whether a controller or the scheduler has plainly yet to act on something. */
+function hasOutstandingWork(view: ClusterView): boolean {
+  const pods = view.pods.all.filter(({ metadata }) => !metadata?.deletionTimestamp);
+  const owned = Map.groupBy(
+    pods.filter(({ status }) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed'),
+    ({ metadata }) => metadata?.ownerReferences?.[0]?.uid,
+  );
+  const controlled = [view.deployments, view.replicaSets, view.statefulSets, view.daemonSets, view.budgets];
+  return (
+    controlled.some(({ all }) =>
+      all.some((object) => object.status?.observedGeneration !== object.metadata?.generation),
+    ) ||
+    view.jobs.all.some(({ status }) => !status?.startTime && !status?.conditions) ||
+    view.replicaSets.all.some(
+      ({ metadata, spec, status }) => (owned.get(metadata?.uid)?.length ?? 0) !== spec?.replicas && !status?.conditions,
+    ) ||
+    pods.some(({ spec, status }) => !spec?.nodeName && !status?.conditions)
+  );
+}
+
+/**
+ * Says when the control plane, which lives in real time, has finished reacting to the last write.
+ *
+ * A fixed pause would be too short on a busy machine. So after a pause it changes a canary, an empty ReplicaSet, and
+ * waits for the controller manager to answer. Every write raises etcd's one revision, so when the revision has grown
+ * by just those two writes since the last canary, nothing else has happened.
+ */
+export class Settler implements Participant {
+  readonly #admin: Admin;
+  readonly #view: ClusterView;
+  #dirty = true;
+  #adminWrites = 0;
+  #revision = 0;
+  #lastWriteAt = realNow();
+
+  constructor(admin: Admin, view: ClusterView) {
+    this.#admin = admin;
+    this.#view = view;
+  }
+
+  async start(): Promise<void> {
+    const labels = { app: CANARY };
+    await this.#admin.call('POST', REPLICA_SETS, {
+      metadata: { name: CANARY },
+      spec: {
+        replicas: 0,
+        selector: { matchLabels: labels },
+        template: { metadata: { labels }, spec: { containers: [{ name: 'none', image: 'none' }] } },
+      },
+    });
+  }
+
+  /** Notes that the cluster has changed, or may have. */
+  disturb(): void {
+    this.#dirty = true;
+  }
+
+  async idleUntil(): Promise<number | undefined> {
+    if (!this.#dirty && this.#admin.writes === this.#adminWrites) return Number.POSITIVE_INFINITY;
+    await realSleep(QUIET_MS);
+    const before = this.#revision;
+    this.#revision = await this.#askCanary();
+    if (this.#revision !== before + 2) this.#lastWriteAt = realNow();
+    else if (!hasOutstandingWork(this.#view) || realNow() - this.#lastWriteAt > STUCK_MS) {
+      this.#dirty = false;
+      this.#adminWrites = this.#admin.writes;
+    }
+    // The canary itself counts as activity, so the pacer asks again in any case.
+    return undefined;
+  }
+
+  async #askCanary(): Promise<number> {
+    const change = { spec: { minReadySeconds: this.#admin.writes } };
+    const { metadata } = await this.#admin.patch<V1ReplicaSet>(`${REPLICA_SETS}/${CANARY}`, change);
+    for (const giveUpAt = realNow() + CANARY_TIMEOUT_MS; realNow() < giveUpAt; await realSleep(2)) {
+      const canary = this.#view.replicaSets.all.find((set) => set.metadata?.uid === metadata?.uid);
+      if (canary?.status?.observedGeneration === metadata?.generation) return Number(canary?.metadata?.resourceVersion);
+    }
+    throw new Error(`The controller manager has not answered for ${CANARY_TIMEOUT_MS / 1000} s`);
+  }
+}

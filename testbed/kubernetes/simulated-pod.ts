@@ -1,0 +1,197 @@
+import type { V1Pod } from '@kubernetes/client-node';
+import { formatSeconds } from '../report/format.ts';
+import type { PodRecord } from '../report/report.ts';
+import { type Behaviour, readBehaviour } from '../scenario/behaviour.ts';
+import type { World } from '../world.ts';
+import { type Admin, ignoreRace, Refusal } from './admin.ts';
+import { toTimestamp } from './timestamps.ts';
+
+const ENDINGS = {
+  exited: 'has exited',
+  succeeded: 'has finished its work',
+  'grace-expired': 'is killed: its grace period is over',
+  'instance-lost': 'goes down with its instance',
+};
+
+function readiness(ready: boolean): object[] {
+  const state = { status: ready ? 'True' : 'False', lastTransitionTime: toTimestamp(Date.now()) };
+  return ['ContainersReady', 'Ready'].map((type) => ({ type, ...state }));
+}
+
+/** One pod as its kubelet would run it: it starts, turns Ready, takes SIGTERM, ends, and has its object removed. */
+export class SimulatedPod {
+  /** The instance that runs it. Absent until a kubelet has started it. */
+  instanceId?: string;
+  readonly #world: World;
+  readonly #admin: Admin;
+  readonly #record: PodRecord;
+  readonly #behaviour: Behaviour;
+  #pod: V1Pod;
+  #startup?: NodeJS.Timeout;
+  #exit?: NodeJS.Timeout;
+  #shutdown?: NodeJS.Timeout;
+  #writes: Promise<void> = Promise.resolve();
+  #removed = false;
+
+  constructor(world: World, admin: Admin, pod: V1Pod) {
+    const { namespace = '', name = '', uid = '', labels = {}, annotations } = pod.metadata ?? {};
+    this.#world = world;
+    this.#admin = admin;
+    this.#pod = pod;
+    this.#behaviour = readBehaviour(annotations, `pod ${name}`);
+    this.#record = {
+      ...{ namespace, name, uid, node: pod.spec?.nodeName ?? '', labels, boundAt: Date.now(), readyAt: null },
+      ...{ signalledAt: null, graceSeconds: null, signalledBy: null, endedAt: null, ended: null },
+    };
+    world.recorder.pods.push(this.#record);
+  }
+
+  get node(): string {
+    return this.#record.node;
+  }
+
+  /** Whether it is on its way to being Ready. */
+  get starting(): boolean {
+    return this.#startup !== undefined;
+  }
+
+  start(instanceId: string): void {
+    if (this.instanceId || this.#record.signalledAt !== null) return;
+    this.instanceId = instanceId;
+    const startedAt = toTimestamp(Date.now());
+    this.#setStatus({
+      phase: 'Running',
+      startTime: startedAt,
+      conditions: readiness(false),
+      containerStatuses: this.#containers({ running: { startedAt } }, false),
+    });
+    this.scheduleExit();
+    if (this.#behaviour.startupMs === Number.POSITIVE_INFINITY) return;
+    this.#startup = setTimeout(() => {
+      this.#stopStarting();
+      this.#record.readyAt = Date.now();
+      this.#say(`is Ready on node ${this.node}`);
+      const containerStatuses = this.#containers({ running: { startedAt } }, true);
+      this.#setStatus({ conditions: readiness(true), containerStatuses });
+    }, this.#behaviour.startupMs);
+  }
+
+  /** Honours `testbed/exit-at`, once time zero is known. */
+  scheduleExit(): void {
+    const { zero } = this.#world.recorder;
+    const { exitAtMs } = this.#behaviour;
+    if (zero === undefined || exitAtMs === undefined || !this.instanceId || this.#record.ended) return;
+    // Otherwise a Deployment would replace its pods for ever.
+    if (this.#record.boundAt > zero + exitAtMs && this.#pod.spec?.restartPolicy === 'Always') return;
+    this.#exit = setTimeout(() => this.#end('succeeded'), zero + exitAtMs - Date.now());
+  }
+
+  /** Reacts to the pod's object as the API server now has it. */
+  update(pod: V1Pod, deleted: boolean): void {
+    this.#pod = pod;
+    this.#removed ||= deleted;
+    this.#record.labels = pod.metadata?.labels ?? {};
+    if (!pod.metadata?.deletionTimestamp && !deleted) return;
+    const graceSeconds = pod.metadata?.deletionGracePeriodSeconds ?? 0;
+    const record = this.#record;
+
+    if (record.signalledAt === null) {
+      record.signalledAt = Date.now();
+      record.graceSeconds = graceSeconds;
+      this.#stopStarting();
+      if (record.ended) {
+        if (record.ended !== 'instance-lost') this.#remove();
+        return;
+      }
+      const evicted = pod.status?.conditions?.some(({ reason }) => reason === 'EvictionByEvictionAPI');
+      this.#say(`is ${evicted ? 'evicted' : 'deleted'}: SIGTERM, with ${formatSeconds(graceSeconds)} of grace`);
+    } else if (record.ended || graceSeconds >= (record.graceSeconds ?? 0)) {
+      return;
+    }
+    record.graceSeconds = graceSeconds;
+    if (this.instanceId) this.#scheduleShutdown(record.signalledAt + this.#behaviour.shutdownMs, graceSeconds);
+  }
+
+  /** The instance has died. Nothing tells the API server. */
+  lose(): void {
+    if (!this.#record.ended) this.#end('instance-lost');
+  }
+
+  /** What the node controller does to the pods of a Node that has stopped reporting. */
+  markUnready(): void {
+    this.#setStatus({ conditions: readiness(false) });
+  }
+
+  #scheduleShutdown(exitsAt: number, graceSeconds: number): void {
+    const now = Date.now();
+    const exitsInMs = exitsAt - now;
+    const graceMs = graceSeconds * 1000;
+    clearTimeout(this.#shutdown);
+    this.#shutdown = setTimeout(
+      () => this.#end(exitsInMs <= graceMs ? 'exited' : 'grace-expired'),
+      Math.min(exitsInMs, graceMs),
+    );
+  }
+
+  #end(how: keyof typeof ENDINGS): void {
+    this.#stopStarting();
+    clearTimeout(this.#exit);
+    clearTimeout(this.#shutdown);
+    this.#record.endedAt = Date.now();
+    this.#record.ended = how;
+    this.#say(ENDINGS[how]);
+    if (how === 'instance-lost') return;
+
+    const killed = how === 'grace-expired';
+    const terminated = { exitCode: killed ? 137 : 0, finishedAt: toTimestamp(Date.now()) };
+    this.#setStatus({
+      phase: killed ? 'Failed' : 'Succeeded',
+      conditions: readiness(false),
+      containerStatuses: this.#containers({ terminated }, false),
+    });
+    if (this.#record.signalledAt !== null) this.#remove();
+  }
+
+  #stopStarting(): void {
+    clearTimeout(this.#startup);
+    this.#startup = undefined;
+  }
+
+  #containers(state: object, ready: boolean): object[] | undefined {
+    return this.#pod.spec?.containers.map(({ name, image }) => ({
+      name,
+      image,
+      imageID: '',
+      restartCount: 0,
+      ready,
+      state,
+    }));
+  }
+
+  #setStatus(status: object): void {
+    this.#write((path) => this.#admin.patch(`${path}/status`, { metadata: { uid: this.#record.uid }, status }));
+  }
+
+  #remove(): void {
+    const options = { gracePeriodSeconds: 0, preconditions: { uid: this.#record.uid } };
+    this.#write((path) => this.#admin.call('DELETE', path, options));
+  }
+
+  /** In order, as one kubelet would. */
+  #write(call: (path: string) => Promise<unknown>): void {
+    const { namespace, name } = this.#record;
+    this.#writes = this.#writes.then(async () => {
+      if (this.#removed) return;
+      await call(`/api/v1/namespaces/${namespace}/pods/${name}`).catch((error: unknown) => {
+        // A namesake has taken the pod's place, or an admission policy refuses the kubelet too.
+        const refused = error instanceof Refusal && /metadata\.uid|denied/.test(error.message);
+        if (!refused) ignoreRace(error);
+      });
+    });
+    this.#world.activity.spawn(this.#writes);
+  }
+
+  #say(text: string): void {
+    this.#world.recorder.say('Kubernetes', `pod ${this.#record.namespace}/${this.#record.name} ${text}`);
+  }
+}

@@ -1,0 +1,58 @@
+import { EventEmitter } from 'node:events';
+import type {
+  KubernetesListObject,
+  KubernetesObject,
+  V1DaemonSet,
+  V1Deployment,
+  V1Job,
+  V1Node,
+  V1Pod,
+  V1PodDisruptionBudget,
+  V1ReplicaSet,
+  V1StatefulSet,
+} from '@kubernetes/client-node';
+import type { Admin } from './admin.ts';
+
+/** Every object of one kind, kept current. Emits `change`. Timestamps are the strings that the API sends. */
+export class Collection<T extends KubernetesObject> extends EventEmitter<{ change: [object: T, deleted: boolean] }> {
+  readonly #path: string;
+  readonly #objects = new Map<string | undefined, T>();
+
+  constructor(path: string) {
+    super();
+    this.#path = path;
+  }
+
+  get all(): T[] {
+    return [...this.#objects.values()];
+  }
+
+  async start(admin: Admin): Promise<void> {
+    const onEvent = (type: string, object: T): void => {
+      if (type === 'DELETED') this.#objects.delete(object.metadata?.uid);
+      else this.#objects.set(object.metadata?.uid, object);
+      this.emit('change', object, type === 'DELETED');
+    };
+    const list = await admin.call<KubernetesListObject<T>>('GET', this.#path);
+    for (const object of list.items) onEvent('ADDED', object);
+    void admin.watch(this.#path, list.metadata?.resourceVersion, onEvent);
+  }
+}
+
+/** What the testbed keeps watch on. */
+export class ClusterView {
+  readonly pods = new Collection<V1Pod>('/api/v1/pods');
+  readonly nodes = new Collection<V1Node>('/api/v1/nodes');
+  readonly budgets = new Collection<V1PodDisruptionBudget>('/apis/policy/v1/poddisruptionbudgets');
+  readonly deployments = new Collection<V1Deployment>('/apis/apps/v1/deployments');
+  readonly replicaSets = new Collection<V1ReplicaSet>('/apis/apps/v1/replicasets');
+  readonly statefulSets = new Collection<V1StatefulSet>('/apis/apps/v1/statefulsets');
+  readonly daemonSets = new Collection<V1DaemonSet>('/apis/apps/v1/daemonsets');
+  readonly jobs = new Collection<V1Job>('/apis/batch/v1/jobs');
+
+  /** Starts the watches. `onChange` hears of every change in any of them. */
+  async start(admin: Admin, onChange: () => void): Promise<void> {
+    const collections: Collection<KubernetesObject>[] = Object.values(this);
+    await Promise.all(collections.map((collection) => collection.on('change', onChange).start(admin)));
+  }
+}

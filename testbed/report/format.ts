@@ -1,0 +1,52 @@
+// The timeline and the summary, as a terminal shows them.
+import type { TimelineEntry } from './recorder.ts';
+import type { Report } from './report.ts';
+
+/** A span of time, such as 7.2s, 15m00s or 11h00m03s. */
+export function formatSeconds(seconds: number): string {
+  if (seconds < 60) return `${Number.isInteger(seconds) ? seconds : seconds.toFixed(1)}s`;
+  const whole = Math.floor(seconds);
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const pad = (value: number): string => String(value).padStart(2, '0');
+  return `${hours > 0 ? `${hours}h${pad(minutes)}` : minutes}m${pad(whole % 60)}s`;
+}
+
+/** Text from a scenario or the cluster, with nothing that a terminal would act on. */
+export function plain(text: string): string {
+  return text.replace(/[\p{Cc}\p{Cf}]+/gu, ' ');
+}
+
+export function formatEntry({ seconds, who, text }: TimelineEntry): string {
+  const time = seconds < 60 ? `${seconds.toFixed(1)}s` : formatSeconds(seconds);
+  return `${time.padStart(10)}  ${who.padEnd(14)}  ${plain(text)}`;
+}
+
+function tally(values: string[]): string {
+  const groups = Map.groupBy(values, (value) => value);
+  return [...groups].map(([value, { length }]) => `${length} ${value}`).join(', ') || 'none';
+}
+
+const SIGNALS = { eviction: 'evicted', delete: 'deleted', other: 'stopped by something else' };
+
+export function formatSummary({ actions, executions, pods, requests, usage }: Report): string {
+  const rows = [
+    ...actions.map(({ instance, openedAt, closedAt, result, closedBy, heartbeats }) => {
+      const end =
+        closedAt === null ? 'still open' : `${result} by the ${closedBy} after ${formatSeconds(closedAt - openedAt)}`;
+      return ['action', `${instance}: ${end}; heartbeats: ${heartbeats.length}`];
+    }),
+    [
+      'executions',
+      tally(executions.map(({ machine, status, error }) => `${machine} ${status}${error ? ` (${error})` : ''}`)),
+    ],
+    ['pods signalled', tally(pods.flatMap(({ signalledBy }) => (signalledBy ? [SIGNALS[signalledBy]] : [])))],
+    ['pods ended', tally(pods.flatMap(({ ended }) => ended ?? []))],
+    ['requests', tally(requests.map(({ service }) => `to ${service}`))],
+    [
+      'cost',
+      `$${usage.dollars.toFixed(5)}: ${usage.transitions} state transitions, ${usage.lambdaRequests} invocations, ` +
+        `${usage.lambdaGbSeconds.toFixed(1)} GB-seconds`,
+    ],
+  ];
+  return ['Summary', ...rows.map(([label = '', text = '']) => `  ${label.padEnd(16)}${plain(text)}`)].join('\n');
+}

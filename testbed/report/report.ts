@@ -1,0 +1,92 @@
+// The report's format, which is public. Times are seconds from time zero, and what did not happen is null.
+import type { ExecutionStatus } from '@aws-sdk/client-sfn';
+
+export interface ActionRecord {
+  instance: string;
+  transition: 'terminate' | 'launch';
+  hook: string;
+  openedAt: number;
+  closedAt: number | null;
+  result: string | null;
+  closedBy: 'product' | 'timeout' | null;
+  heartbeats: number[];
+}
+
+export interface ExecutionRecord {
+  machine: string;
+  name: string;
+  status: ExecutionStatus;
+  startedAt: number;
+  endedAt: number | null;
+  transitions: number;
+  historyEvents: number;
+  output: unknown;
+  error: string | null;
+  cause: string | null;
+}
+
+export interface PodRecord {
+  namespace: string;
+  name: string;
+  uid: string;
+  node: string;
+  labels: Record<string, string>;
+  boundAt: number;
+  readyAt: number | null;
+  signalledAt: number | null;
+  graceSeconds: number | null;
+  signalledBy: 'eviction' | 'delete' | 'other' | null;
+  endedAt: number | null;
+  ended: 'exited' | 'succeeded' | 'grace-expired' | 'instance-lost' | null;
+}
+
+export interface NodeRecord {
+  name: string;
+  instance: string | null;
+  unschedulable: boolean;
+  labels: Record<string, string>;
+  annotations: Record<string, string>;
+  taints: object[];
+}
+
+export interface InstanceRecord {
+  id: string;
+  group: string;
+  state: string;
+  stale: boolean;
+}
+
+export interface TargetRecord {
+  targetGroup: string;
+  instance: string;
+  drainedAt: number | null;
+}
+
+export interface RequestRecord {
+  at: number;
+  service: string;
+  caller: string;
+  operation: string;
+  target: string | null;
+  status: number | null;
+}
+
+export interface Usage {
+  transitions: number;
+  lambdaRequests: number;
+  lambdaGbSeconds: number;
+  dollars: number;
+  sweeps: { count: number; lambdaGbSeconds: number; dollars: number };
+}
+
+/** What happened in a run, as seen from outside the product. */
+export interface Report {
+  actions: ActionRecord[];
+  executions: ExecutionRecord[];
+  pods: PodRecord[];
+  nodes: NodeRecord[];
+  instances: InstanceRecord[];
+  targets: TargetRecord[];
+  requests: RequestRecord[];
+  usage: Usage;
+}

@@ -1,0 +1,23 @@
+import { App } from 'aws-cdk-lib';
+import type { NodeLifecycleProps } from '../../infra/props.ts';
+import { NodeLifecycleStack } from '../../infra/stack.ts';
+
+/** A resource in a template. */
+export interface Resource {
+  readonly Type: string;
+  readonly Properties?: unknown;
+  readonly DependsOn?: string | string[];
+}
+
+/** What `cdk deploy` would send: a template, and a folder with its assets. */
+export interface Assembly {
+  readonly template: { readonly Resources: Record<string, Resource> };
+  readonly directory: string;
+}
+
+/** Synthesizes the app's stack into a folder. */
+export function synthesize(config: NodeLifecycleProps, directory: string): Assembly {
+  const app = new App({ outdir: directory, analyticsReporting: false });
+  const stack = new NodeLifecycleStack(app, config);
+  return { template: app.synth().getStackArtifact(stack.artifactId).template, directory };
+}

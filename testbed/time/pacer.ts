@@ -1,0 +1,63 @@
+import type { Activity } from './activity.ts';
+import { type Clock, realSleep } from './clock.ts';
+
+/** A part of the testbed that runs outside its thread, and has to be asked whether it is idle. */
+export interface Participant {
+  /** When it next has something to do (Infinity for never), or undefined while it is busy. */
+  idleUntil(): Promise<number | undefined>;
+  /** Called after each jump. */
+  onJump?(): void;
+}
+
+const POLL_MS = 2;
+
+/** Lets the clock run at real speed while anything is at work, and jumps to the earliest timer when nothing is. */
+export class Pacer {
+  readonly #clock: Clock;
+  readonly #activity: Activity;
+  readonly #participants: readonly Participant[];
+
+  constructor(clock: Clock, activity: Activity, participants: readonly Participant[]) {
+    this.#clock = clock;
+    this.#activity = activity;
+    this.#participants = participants;
+  }
+
+  /** Runs until `done` says so. It is told whether everything is idle, in which case nothing is about to change. */
+  async runUntil(done: (idle: boolean) => boolean): Promise<void> {
+    for (;;) {
+      await realSleep(POLL_MS);
+      const next = await this.#idleUntil();
+      this.#activity.throwIfFailed();
+      if (done(next !== undefined)) return;
+      if (next === undefined || next === Number.POSITIVE_INFINITY) continue;
+      this.#clock.jumpTo(next);
+      for (const participant of this.#participants) participant.onJump?.();
+    }
+  }
+
+  /** Keeps time moving for something that waits on the clock. */
+  async during(work: Promise<unknown>): Promise<void> {
+    let finished = false;
+    work.then(
+      () => {
+        finished = true;
+      },
+      (error: unknown) => this.#activity.fail(error),
+    );
+    await this.runUntil(() => finished);
+  }
+
+  async #idleUntil(): Promise<number | undefined> {
+    const changes = (): number => this.#activity.version + this.#clock.fired;
+    const before = changes();
+    let next = Number.POSITIVE_INFINITY;
+    for (const participant of this.#participants) {
+      const due = this.#activity.busy ? undefined : await participant.idleUntil();
+      if (due === undefined) return undefined;
+      next = Math.min(next, due);
+    }
+    // Asking takes time, and whatever happened meanwhile may have woken a part that had answered already.
+    return changes() === before ? Math.min(next, this.#clock.nextDue()) : undefined;
+  }
+}
