@@ -24,10 +24,12 @@ export function terminateHook(clusterName: string, settings: DrainSettings): Hoo
 
 /** Puts a hook in a group's own definition, so that it exists before the first instance and outlives the last. */
 export function addInlineHook(group: CfnAutoScalingGroup, hook: Hook): void {
+  let added = false;
   // At synth, so that hooks which the user sets after this call stay too.
   Aspects.of(group).add({
     visit(node) {
-      if (node !== group) return;
+      if (node !== group || added) return;
+      added = true;
       const own = group.lifecycleHookSpecificationList ?? [];
       const withOurs = (hooks: unknown): Hook[] => {
         if (Array.isArray(hooks)) return [...hooks, hook];

@@ -27,7 +27,7 @@ export class NodeLifecycle extends Construct {
   private readonly defaults: DrainSettings;
   private readonly responder: Responder;
   private readonly rights: GroupRights;
-  /** Each managed group's settings, by its name. */
+  /** Each managed group's settings, by its name or, where only the deployment knows that, its path. */
   private readonly groups = new Map<string, DrainSettings>();
 
   constructor(scope: Construct, id: string, props: NodeLifecycleProps) {
@@ -72,10 +72,11 @@ export class NodeLifecycle extends Construct {
   /** Manages a group that this app defines or imports. */
   addAutoScalingGroup(group: IAutoScalingGroup, options: GroupOptions = {}): void {
     const name = group.autoScalingGroupName;
-    const settings = this.register(name, parseGroupOptions(options, `the options for ${group.node.path}`));
+    const key = Token.isUnresolved(name) ? group.node.path : name;
+    const settings = this.register(key, parseGroupOptions(options, `the options for ${group.node.path}`));
     const resource = group.node.defaultChild;
     if (!CfnAutoScalingGroup.isCfnAutoScalingGroup(resource)) {
-      this.addExistingGroup(Token.isUnresolved(name) ? group.node.addr : name, name, settings);
+      this.addExistingGroup(key, name, settings);
       return;
     }
     addInlineHook(resource, terminateHook(this.clusterName, settings));

@@ -24,6 +24,7 @@ const strings = z._default(z.array(z.string()), () => []);
 
 // Executions outlive deployments, so every field must be optional or have a default.
 const memory = z.object({
+  firstPassAt: time,
   /** The last heartbeat that succeeded. Until there is one, we do not know that the action is open. */
   heartbeatAt: time,
   hook: z.optional(z.object({ heartbeatSeconds: z.number(), globalSeconds: z.number() })),
@@ -85,10 +86,13 @@ function readSettings(metadata: string | null | undefined): DrainSettings | unde
 }
 
 /** Reads an execution's state. An event whose metadata is absent or not ours gets the stack's own settings. */
-export function readDrain(state: DrainState, defaultMetadata: string): Drain {
+export function readDrain(state: DrainState, defaultMetadata: string, now: number): Drain {
   const { time, detail } = lifecycleEvent.parse(state.event);
-  const startedAt = Date.parse(time ?? '');
-  if (Number.isNaN(startedAt)) throw new Error(`The event's time, ${JSON.stringify(time)}, is not a timestamp`);
+  const remembered = memory.parse(state.memory);
+  remembered.firstPassAt ??= now;
+  // An action cannot have opened after our first look at it, whatever its event says.
+  const eventAt = Date.parse(time ?? '');
+  const startedAt = eventAt < remembered.firstPassAt ? eventAt : remembered.firstPassAt;
   const settings = readSettings(detail.NotificationMetadata) ?? readSettings(defaultMetadata);
   if (!settings) throw new Error("The function's default settings cannot be read. Deploy the stack again.");
   return {
@@ -100,6 +104,6 @@ export function readDrain(state: DrainState, defaultMetadata: string): Drain {
     },
     settings,
     startedAt,
-    memory: memory.parse(state.memory),
+    memory: remembered,
   };
 }

@@ -41,7 +41,7 @@ async function advance(step: DrainRequest['step'], drain: Drain, endsAt: number)
 /** One repeatable pass over a drain: observe, decide, act. A fault in AWS or the cluster is a finding, not an error. */
 export async function drainPass({ step, state }: DrainRequest, remainingMs: number): Promise<DrainState> {
   const startedAt = Date.now();
-  const drain = readDrain(state, environment(ENV.defaultMetadata));
+  const drain = readDrain(state, environment(ENV.defaultMetadata), startedAt);
   const { memory } = drain;
   logger.appendKeys({ instance: drain.action.instanceId, group: drain.action.group });
 

@@ -86,10 +86,16 @@ const groupName = name(
   "a group's name: up to 255 ASCII characters, with no :, * or ? and no space at either end",
 );
 
+// A hook's logical id comes from the name, and a token's text changes from one synth to the next.
+const literalGroupName = groupName.refine(
+  (text) => !Token.isUnresolved(text),
+  'must be a literal name. Pass any other group to addAutoScalingGroup',
+);
+
 const groupOptions = z.strictObject({ drain: optional(drain) });
 const group = z.preprocess(
   (value) => (typeof value === 'object' ? value : { name: value }),
-  z.strictObject({ name: groupName, ...groupOptions.shape }),
+  z.strictObject({ name: literalGroupName, ...groupOptions.shape }),
 );
 
 const groups = z.array(group, 'must be a list, such as [workers, batch]').superRefine(

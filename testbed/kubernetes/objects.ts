@@ -6,6 +6,8 @@ import { type Admin, ignoreRace, Refusal } from './admin.ts';
 
 /** A kind that a manifest has just defined takes a moment to be served. */
 const DISCOVERY_ATTEMPTS = 20;
+/** The API server reloads admission policies once a second, and writes nothing to show it. */
+const ADMISSION_RELOAD_MS = 1500;
 
 /** Names one object. */
 export interface Reference {
@@ -13,6 +15,10 @@ export interface Reference {
   readonly kind: string;
   readonly name: string;
   readonly namespace?: string;
+}
+
+function isAdmission({ apiVersion }: { apiVersion: string }): boolean {
+  return apiVersion.startsWith('admissionregistration.k8s.io/');
 }
 
 /** Applies and deletes a scenario's objects, of any kind. What the API server refuses is the scenario's fault. */
@@ -34,12 +40,13 @@ export class Objects {
         return this.#admin.call('PATCH', path + query, manifest, 'application/apply-patch+yaml');
       });
     }
+    if (manifests.some(isAdmission)) await realSleep(ADMISSION_RELOAD_MS);
   }
 
-  delete(reference: Reference): Promise<void> {
-    return this.#use(reference, 'delete', (path) =>
-      this.#admin.call('DELETE', path, { propagationPolicy: 'Background' }),
-    );
+  async delete(reference: Reference): Promise<void> {
+    const options = { propagationPolicy: 'Background' };
+    await this.#use(reference, 'delete', (path) => this.#admin.call('DELETE', path, options));
+    if (isAdmission(reference)) await realSleep(ADMISSION_RELOAD_MS);
   }
 
   async #use(reference: Reference, verb: string, call: (path: string) => Promise<unknown>): Promise<void> {

@@ -1,0 +1,159 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { budgetsOf, isAtWork, podsWithRoom } from '../../functions/drain/judge-budget.ts';
+import { judgePod, judgeRefusal } from '../../functions/drain/judge-pod.ts';
+import { deadlineOf, giveUpAt, graceWithin, isHeartbeatDue, waitSeconds } from '../../functions/drain/timing.ts';
+import { aBudget, aDrain, aPod, at, T0 } from '../support/drain.ts';
+
+const SEEDED = { seed: 1, numRuns: 1000 };
+const NEVER = Number.POSITIVE_INFINITY;
+
+describe('a pod', () => {
+  test.each([
+    ['of a Deployment is evicted', {}, 'evict'],
+    ['with no owner is evicted', { controller: undefined }, 'evict'],
+    ['of a DaemonSet is left alone', { controller: { kind: 'DaemonSet' } }, 'ignore'],
+    ['that is a mirror is left alone', { mirror: true }, 'ignore'],
+    ['that has finished is left alone', { finished: true }, 'ignore'],
+    ['that is terminating is waited for', { graceEndsAt: at(43_200) }, 'wait'],
+    ['just past its grace period is waited for', { graceEndsAt: at(41) }, 'wait'],
+    ['a minute past its grace period counts as gone', { graceEndsAt: at(40) }, 'ignore'],
+    ['whose containers have ended counts as gone', { graceEndsAt: at(500), finished: true }, 'ignore'],
+    ['that tolerates the cordon is evicted', { toleratesCordon: true }, 'evict'],
+    ['that came after the cordon is evicted', { createdAt: at(1) }, 'evict'],
+    ['that came after the cordon and tolerates it is left', { createdAt: at(1), toleratesCordon: true }, 'ignore'],
+  ])('%s', (_title, fields, verdict) => {
+    expect(judgePod(aPod(fields), aDrain(), at(100)).do).toBe(verdict);
+  });
+
+  test('whose owner keeps putting pods on the node is left, unless it was there first', () => {
+    const drain = aDrain({}, { returningOwners: ['owner'] });
+    expect([at(1), at(-1)].map((createdAt) => judgePod(aPod({ createdAt }), drain, at(9)).do)).toEqual([
+      'ignore',
+      'evict',
+    ]);
+  });
+
+  test('that a finalizer keeps is reported', () => {
+    const pod = aPod({ finished: true, graceEndsAt: at(0), finalizers: ['example.com/keep'] });
+    expect(judgePod(pod, aDrain(), at(1)).note).toContain('example.com/keep');
+  });
+});
+
+describe('a refusal', () => {
+  test.each([
+    ['is honoured until the timeout', {}, 899, { do: 'honour', until: at(900) }],
+    ['is overridden at the timeout', {}, 900, { do: 'override', at: 'timeout' }],
+    ['is honoured for a day with no timeout', { timeoutSeconds: null }, 86_400, { do: 'honour' }],
+    ['yields to the deadline', { deadlineSeconds: 300 }, 270, { do: 'override', at: 'deadline' }],
+  ])('%s', (_title, settings, seconds, verdict) => {
+    expect(judgeRefusal(aPod(), aDrain(settings), at(seconds))).toMatchObject(verdict);
+  });
+
+  test('is timed from the cordon', () => {
+    expect(judgeRefusal(aPod(), aDrain({}, { cordonedAt: at(600) }), at(900))).toEqual({
+      do: 'honour',
+      until: at(1500),
+    });
+  });
+});
+
+describe('a budget', () => {
+  test.each([
+    ['all of whose pods are Ready is not', {}, false],
+    ['with a pod that is shutting down is', { graceEndsAt: at(1) }, true],
+    ['with a pod past its grace period is not', { graceEndsAt: at(-1), ready: false, createdAt: at(-60) }, false],
+    ['with a pod that is starting is', { ready: false, createdAt: at(-3599) }, true],
+    ['with a pod that has not been Ready for maxHold is not', { ready: false, createdAt: at(-3600) }, false],
+    ['with a pod that was just created is', { ready: false, scheduled: false, createdAt: at(-1) }, true],
+    ['with a pod that cannot be scheduled is not', { ready: false, scheduled: false, createdAt: at(-60) }, false],
+    ['with a pod that has failed is not', { ready: false, finished: true, createdAt: at(-1) }, false],
+  ])('%s at work', (_title, fields, atWork) => {
+    expect(isAtWork([aPod(), aPod(fields)], aDrain().settings, T0)).toBe(atWork);
+  });
+
+  test.each([
+    ['an empty selector', { selector: {} }, 1],
+    ['no selector', { selector: undefined }, 0],
+    ['another namespace', { namespace: 'other' }, 0],
+  ])('with %s covers the pod or not as the API does', (_title, fields, count) => {
+    expect(budgetsOf(aPod(), [aBudget(fields)])).toHaveLength(count);
+  });
+
+  test('with room for two has two pods tried again, and none that a second budget covers', () => {
+    const pods = ['a', 'b', 'c'].map((name) => aPod({ name }));
+    const budget = aBudget({ disruptionsAllowed: 2 });
+    expect(podsWithRoom(pods, [budget])).toEqual(pods.slice(0, 2));
+    expect(podsWithRoom(pods, [budget, aBudget({ name: 'second', disruptionsAllowed: 2 })])).toEqual([]);
+  });
+});
+
+describe('timing', () => {
+  const seconds = (min, max) => fc.integer({ min, max });
+  const drains = fc
+    .record({
+      timeoutSeconds: fc.option(seconds(1, 200_000)),
+      deadlineSeconds: seconds(30, 172_800),
+      beat: seconds(30, 7200),
+    })
+    .map(({ beat, ...settings }) =>
+      aDrain(settings, { hook: { heartbeatSeconds: beat, globalSeconds: Math.min(172_800, beat * 100) } }),
+    );
+
+  test("the deadline is the config's or, if that is sooner, the hook's less a margin", () => {
+    expect(deadlineOf(aDrain({ deadlineSeconds: 600 }))).toBe(at(600));
+    expect(deadlineOf(aDrain())).toBe(at(172_500));
+    expect(deadlineOf(aDrain({}, { hook: { heartbeatSeconds: 30, globalSeconds: 3000 } }))).toBe(at(2700));
+  });
+
+  test('grace is never raised, never zero, and cut only to the time left', () => {
+    const property = fc.property(drains, seconds(0, 200_000), seconds(0, 200_000), (drain, graceSeconds, age) => {
+      const left = (deadlineOf(drain) - at(age)) / 1000;
+      const grace = graceWithin(aPod({ graceSeconds }), drain, at(age));
+      if (graceSeconds <= Math.max(left, 1)) expect(grace).toBeUndefined();
+      else expect(grace).toBe(Math.max(left, 1));
+    });
+    fc.assert(property, SEEDED);
+  });
+
+  test('no refusal is honoured past the last moment that leaves the pod its grace period', () => {
+    const property = fc.property(drains, seconds(0, 200_000), seconds(0, 200_000), (drain, graceSeconds, age) => {
+      const verdict = judgeRefusal(aPod({ graceSeconds }), drain, at(age));
+      return verdict.do === 'override' || verdict.until + graceSeconds * 1000 <= deadlineOf(drain);
+    });
+    fc.assert(property, SEEDED);
+  });
+
+  test('a wait is a whole number of seconds, above zero and well inside the heartbeat timeout', () => {
+    const property = fc.property(drains, seconds(0, 200_000), seconds(0, 200_000), (drain, age, due) => {
+      const wait = waitSeconds(drain, at(age) + 123, at(due));
+      return Number.isInteger(wait) && wait >= 1 && wait <= Math.min(120, drain.memory.hook.heartbeatSeconds / 3);
+    });
+    fc.assert(property, SEEDED);
+  });
+
+  test('the waits of 48 hours fit in 15,000 history events', () => {
+    const drain = aDrain();
+    let passes = 0;
+    for (let now = T0; now < deadlineOf(drain); now += waitSeconds(drain, now, NEVER) * 1000) passes++;
+    expect(passes * 9).toBeLessThan(15_000);
+  });
+
+  test('a heartbeat is due at first and each minute, and never once the time is up', () => {
+    const due = (memory, age) => isHeartbeatDue(aDrain({ deadlineSeconds: 300 }, memory), at(age));
+    expect([due({ heartbeatAt: undefined }, 0), due({}, 59), due({}, 60), due({}, 295)]).toEqual([
+      true,
+      false,
+      true,
+      false,
+    ]);
+  });
+
+  test.each([
+    ['after the timeout', {}, {}, 1000],
+    ['only once a grace period that has begun is over', {}, { graceEndsAt: at(43_200) }, 43_200],
+    ['just before the deadline with no timeout', { timeoutSeconds: null, deadlineSeconds: 7200 }, {}, 7190],
+  ])('a blind drain gives up %s', (_title, settings, memory, expected) => {
+    expect(giveUpAt(at(100), aDrain(settings, memory))).toBe(at(expected));
+  });
+});

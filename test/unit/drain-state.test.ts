@@ -1,0 +1,85 @@
+import { describe, expect, test } from 'vitest';
+import { conclude, judgeFault } from '../../functions/drain/conclude.ts';
+import { readDrain, remember } from '../../functions/drain/drain.ts';
+import { ClusterError } from '../../functions/kubernetes/cluster-error.ts';
+import { clip } from '../../functions/text.ts';
+import { DEFAULT_SETTINGS, hookMetadata } from '../../infra/settings.ts';
+import { drainSeed } from '../../statemachines/drain.ts';
+import { aDrain, at, T0 } from '../support/drain.ts';
+
+function stateOf(detail = {}, time = '2026-12-01T10:00:00Z') {
+  const names = { AutoScalingGroupName: 'workers', LifecycleHookName: 'hook', EC2InstanceId: 'i-0a' };
+  return { ...drainSeed(1), event: { time, detail: { ...names, ...detail } } };
+}
+const read = (state, now = at(20)) => readDrain(state, hookMetadata(DEFAULT_SETTINGS), now);
+
+describe('reading a state', () => {
+  test("takes the group's settings from the hook's metadata, whatever a later release has added to it", () => {
+    const drain = { timeoutSeconds: null, maxHoldSeconds: 5, deadlineSeconds: 60 };
+    const NotificationMetadata = JSON.stringify({ version: 1, drain: { ...drain, later: true }, launch: {} });
+    expect(read(stateOf({ NotificationMetadata })).settings).toEqual(drain);
+  });
+
+  test.each([undefined, null, '', 'not json', '{"cluster":"demo"}', '{"drain":{"timeoutSeconds":0}}'])(
+    "uses the stack's settings when the metadata is %j",
+    (NotificationMetadata) => expect(read(stateOf({ NotificationMetadata })).settings).toEqual(DEFAULT_SETTINGS),
+  );
+
+  test("starts the clock at the event's time", () => expect(read(stateOf()).startedAt).toBe(T0));
+
+  test.each(['2999-01-01T00:00:00Z', 'yesterday'])(
+    'starts the clock at the first pass when that time is %s',
+    (time) => {
+      const first = read(stateOf({}, time));
+      const next = conclude(stateOf({}, time), first, { waitingFor: 'x', lookAgainBy: at(30) }, at(21));
+      expect(read(JSON.parse(JSON.stringify(next)), at(500)).startedAt).toBe(at(20));
+    },
+  );
+});
+
+describe('concluding a pass', () => {
+  const waiting = { waitingFor: '1 pod to stop', lookAgainBy: Number.POSITIVE_INFINITY };
+
+  test('tells the machine to outlast a Lambda outage for as long as a pod has grace', () => {
+    const { outage, next } = conclude(stateOf(), aDrain({}, { graceEndsAt: at(43_200) }), waiting, at(10));
+    expect(next).toMatchObject({ done: false, waitSeconds: 1 });
+    expect(outage).toEqual({ roundsLeft: 89, giveUpAt: '2026-12-01T22:00:00.000Z' });
+  });
+
+  test('ends as `deadline` when the time is up, and says what it waited for', () => {
+    const { report, next } = conclude(stateOf(), aDrain({ deadlineSeconds: 60 }), waiting, at(50));
+    expect(report).toMatchObject({ outcome: 'deadline', message: expect.stringContaining('1 pod to stop') });
+    expect(next).toMatchObject({ done: true, succeeded: false });
+  });
+
+  test('ends as `forced` after an override, with the examples and the notes in the message', () => {
+    const drain = aDrain({}, { deleted: 12, overrides: ['default/web (budget web)'], notes: ['A note.'] });
+    const { report, next } = conclude(stateOf(), drain, { outcome: 'drained', message: 'Drained.' }, at(950));
+    expect(report.outcome).toBe('forced');
+    expect(report.message).toMatch(/12 pods.*default\/web \(budget web\); and 11 more.*A note\./);
+    expect(next.succeeded).toBe(false);
+  });
+
+  test.each([
+    [new ClusterError('Listing nodes got 403'), 'cluster-unreachable'],
+    [new Error('Rate exceeded'), 'failed'],
+  ])('waits out the fault %s, then ends as %s', (error, outcome) => {
+    expect(judgeFault(error, T0, aDrain(), at(899))).toMatchObject({ lookAgainBy: at(900) });
+    expect(judgeFault(error, T0, aDrain(), at(900))).toMatchObject({
+      outcome,
+      message: expect.stringContaining(error.message),
+    });
+  });
+});
+
+test('the lists in the state stay short', () => {
+  const list = [];
+  for (let pod = 0; pod < 250; pod++) remember(list, `pod ${pod % 100}`);
+  expect(list).toHaveLength(10);
+});
+
+test('text from the cluster is one line, cut to size, with no control characters or half a character', () => {
+  expect(clip('a\n\u001b[31mb\u202e c')).toBe('a [31mb c');
+  const long = clip('😀'.repeat(500));
+  expect([long.length, long.isWellFormed()]).toEqual([300, true]);
+});

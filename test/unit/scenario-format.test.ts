@@ -1,0 +1,66 @@
+import { describe, expect, test } from 'vitest';
+import { unmetExpectations } from '../../testbed/report/check.ts';
+import { expectations } from '../../testbed/scenario/expectations.ts';
+import { parseScenario } from '../../testbed/scenario/scenario.ts';
+
+const id = 'i-0000000000000000a';
+const parse = (scenario) => parseScenario({ instances: [{ id, node: 'a' }], ...scenario }, 'test.yaml');
+const pod = (annotations) => ({ apiVersion: 'v1', kind: 'Pod', metadata: { name: 'p', annotations } });
+
+test('a scenario has the default config, and its steps in the order of their times', () => {
+  const fault = (at, mode) => ({ at, fault: 'lambda', mode });
+  const { config, timeline } = parse({ timeline: [fault('1m', 'hang'), fault(5, 'error'), fault('5s', 'throttle')] });
+  expect(config).toEqual({ clusterName: 'demo', groups: [{ name: 'workers' }] });
+  expect(timeline.map(({ at, mode }) => `${at} ${mode}`)).toEqual(['5000 error', '5000 throttle', '60000 hang']);
+});
+
+test.each([
+  [{ colour: 'red' }, 'colour: unknown key'],
+  [{ instances: [{ id, size: 'large' }] }, 'instances[0].size: unknown key'],
+  [{ instances: [{ id }, { id }] }, `${id} is listed twice`],
+  [{ timeline: [{ at: 0, explode: id }] }, 'timeline[0]: unknown step "explode"'],
+  [{ timeline: [{ at: 0, terminate: id, gently: true }] }, 'timeline[0].gently: unknown key'],
+  [{ timeline: [{ at: 0, terminate: id, event: {} }] }, 'timeline[0].event: unknown key'],
+  [{ timeline: [{ terminate: id }] }, 'timeline[0].at: is required'],
+  [{ timeline: [{ at: 'soon', terminate: id }] }, '"soon" is not a duration'],
+  [{ timeline: [{ at: 0, terminate: 'i-0b' }] }, 'no instance i-0b'],
+  [{ timeline: [{ at: '2h', terminate: id }], until: '1h' }, 'comes after until'],
+  [{ timeline: [{ at: 0, apply: [pod({ 'testbed/shutdwon': '1s' })] }] }, 'testbed/shutdwon: unknown key'],
+  [{ manifests: [{ ...pod(), spec: { template: pod({ 'testbed/startup': 'slow' }) } }] }, '"slow" is not a duration'],
+  [{ manifests: ['missing.yaml'] }, 'missing.yaml'],
+  [{ manifests: [{ kind: 'Pod' }] }, 'apiVersion: is required'],
+  [{ targetGroups: [{ name: 'web' }] }, 'targetGroups'],
+  [{ config: { clusterName: 'demo', drain: { timeout: 0 } } }, 'drain.timeout'],
+  [{ expect: { pods: [{ where: { nmae: 'p' }, count: 0 }] } }, 'expect.pods[0].where.nmae: unknown key'],
+])('%j is refused by name', (scenario, message) => expect(() => parse(scenario)).toThrow(message));
+
+describe('an expectation', () => {
+  const web = { namespace: 'default', node: 'a', labels: { app: 'web' }, signalledBy: 'eviction', ended: 'exited' };
+  const report = (closedAt = 9) => ({
+    actions: [{ instance: id, closedAt, closedBy: 'product', heartbeats: [1] }],
+    nodes: [{ name: 'a', instance: id }],
+    pods: [
+      { ...web, name: 'one', readyAt: -1, signalledAt: 1, endedAt: 2 },
+      { ...web, name: 'two', readyAt: -1, signalledAt: 5, endedAt: 8 },
+      { ...web, name: 'new', readyAt: 4, signalledAt: null, endedAt: null, signalledBy: null },
+    ],
+  });
+  const holds = (expected, closedAt) => unmetExpectations(expectations.parse(expected), report(closedAt)).length === 0;
+
+  test.each([
+    [{ pods: [{ where: { name: 'one' }, each: { endedAt: { min: 2, max: 2 } } }] }, true],
+    [{ pods: [{ where: { name: 'nobody' }, each: { endedAt: 2 } }] }, false],
+    [{ pods: [{ count: 2 }] }, false],
+    [{ pods: [{ each: { signalledAt: { max: 9 } } }] }, false],
+    [{ pods: [{ where: { signalledAt: { not: null } }, count: 2 }] }, true],
+    [{ pods: [{ each: { name: { contains: 'o' } } }] }, false],
+    [{ actions: [{ each: { heartbeats: [] } }] }, false],
+    [{ serving: [{ labels: { app: 'web' }, atLeast: 1 }] }, true],
+    [{ serving: [{ labels: { app: 'web' }, atLeast: 2 }] }, false],
+    [{ serving: [{ labels: { app: 'db' }, atLeast: 1 }] }, false],
+  ])('%j holds: %s', (expected, result) => expect(holds(expected)).toBe(result));
+
+  test('completedAfterPods needs the completion strictly after the last pod', () => {
+    expect([9, 8, null].map((closedAt) => holds({ completedAfterPods: true }, closedAt))).toEqual([true, false, false]);
+  });
+});
