@@ -91,8 +91,7 @@ export function readDrain(state: DrainState, defaultMetadata: string, now: numbe
   const remembered = memory.parse(state.memory);
   remembered.firstPassAt ??= now;
   // An action cannot have opened after our first look at it, whatever its event says.
-  const eventAt = Date.parse(time ?? '');
-  const startedAt = eventAt < remembered.firstPassAt ? eventAt : remembered.firstPassAt;
+  const startedAt = Math.min(Date.parse(time ?? '') || Number.POSITIVE_INFINITY, remembered.firstPassAt);
   const settings = readSettings(detail.NotificationMetadata) ?? readSettings(defaultMetadata);
   if (!settings) throw new Error("The function's default settings cannot be read. Deploy the stack again.");
   return {

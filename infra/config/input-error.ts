@@ -22,7 +22,7 @@ function describe(issue: z.core.$ZodIssue): string[] {
 
 /** Our own messages for a missing key and an unknown one. */
 export function wording(issue: z.core.$ZodRawIssue): string | undefined {
-  if (issue.code === 'invalid_type' && issue.input === undefined) return 'is required';
+  if (issue.code === 'invalid_type' && issue.input == null) return 'is required';
   if (issue.code !== 'unrecognized_keys') return undefined;
   const known = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
   return `unknown key. The keys here are ${known.join(', ')}`;

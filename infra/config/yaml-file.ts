@@ -5,7 +5,8 @@ import { InputError } from './input-error.ts';
 /** Windows PowerShell writes UTF-16 when output is sent to a file. */
 function decode(bytes: Buffer): string {
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
+  // YAML allows a lone CR as a line break, and the parser does not.
+  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
 }
 
 /** The documents in a YAML or JSON file, without the empty ones. */

@@ -76,6 +76,7 @@ test.each([
   [{ groups: [null] }, /groups\[0\]/],
   [{ groups: 'a' }, /groups: must be a list/],
   [{ clusterName: undefined }, /clusterName: is required/],
+  [{ clusterName: null }, /clusterName: is required/],
   [{ clusterName: 'a b' }, /clusterName: "a b" is not a cluster's name/],
   [{ installRbac: 'no' }, /installRbac: must be true or false/],
 ])('a config is refused, with the key and the cause: %#', (config, message) => {
@@ -111,6 +112,7 @@ describe('the app', () => {
     ['YAML', clean],
     ['JSON', '{"clusterName": "prod", "groups": ["a", "b"]}'],
     ['a BOM and CRLF', `\ufeff${clean.replaceAll('\n', '\r\n')}`],
+    ['lines that end in CR', clean.replaceAll('\n', '\r')],
     ['UTF-16', Buffer.from(`\ufeff${clean}`, 'utf16le')],
   ])('reads a file in %s', (_form, content) => expect(fromFile(content)).toEqual(expected));
 
