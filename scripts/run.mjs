@@ -19,14 +19,16 @@ const TASKS = {
   lint: { command: biome('ci', '--error-on-warnings') },
   format: { command: biome('check', '--write') },
   typecheck: { command: tsc() },
-  package: { build: true, command: tsc('--project', 'tsconfig.types.json') },
+  // Someone who only wants the construct needs no conda.
+  package: { anyNode: true, build: true, command: tsc('--project', 'tsconfig.types.json') },
 };
 
 async function main([name, ...args]) {
   const task = TASKS[name];
   if (!task) throw new SetupError(`Unknown task "${name}". The tasks are ${Object.keys(TASKS).join(', ')}.`);
 
-  const { node, ...controlPlane } = await findPrograms(['node', ...(task.controlPlane ? CONTROL_PLANE : [])]);
+  const needed = task.anyNode ? [] : ['node', ...(task.controlPlane ? CONTROL_PLANE : [])];
+  const { node = process.execPath, ...controlPlane } = await findPrograms(needed);
   const env = {
     ...process.env,
     PATH: `${dirname(node)}${delimiter}${process.env.PATH}`,
