@@ -61,11 +61,12 @@ export interface DrainReport {
   readonly notes?: readonly string[];
 }
 
-/** How long the machine goes on trying while Lambda fails. It gives up at whichever limit comes first. */
+/** How long the machine goes on trying while Lambda fails. */
 export interface OutageLimit {
-  /** Rounds of retries to make after the first. */
-  readonly roundsLeft: number;
+  /** A timestamp. It is `unknown` until a pass has run, because a machine cannot add to a time. */
   readonly giveUpAt: string;
+  /** The same limit as a span, which the machine counts down when it has no time to go by. */
+  readonly secondsLeft: number;
 }
 
 /** The state of a `drain` execution. A stored format: add fields, never change one. */
@@ -91,19 +92,3 @@ export interface DrainRequest {
 
 /** The timeout of the drain function. */
 export const PASS_TIMEOUT_SECONDS = 50;
-
-/**
- * One round of retries of a Lambda task. Its pauses are 3, 9, 27, 81, 180 and 180 s. When all seven attempts time out
- * as well, a round takes 865 s, so the machine looks at its limit and sends a heartbeat at least every 15 minutes.
- * A round adds 32 history events, so 48 hours of failures add about 11,500.
- */
-export const LAMBDA_RETRY = { intervalSeconds: 3, backoffRate: 3, maxDelaySeconds: 180, maxAttempts: 6 } as const;
-
-const SHORTEST_ROUND_SECONDS = Array.from({ length: LAMBDA_RETRY.maxAttempts }, (_, retry) =>
-  Math.min(LAMBDA_RETRY.intervalSeconds * LAMBDA_RETRY.backoffRate ** retry, LAMBDA_RETRY.maxDelaySeconds),
-).reduce((sum, pause) => sum + pause);
-
-/** How many rounds must follow the first to outlast a span, however fast the attempts fail. */
-export function roundsToOutlast(seconds: number): number {
-  return Math.max(0, Math.ceil(seconds / SHORTEST_ROUND_SECONDS) - 1);
-}

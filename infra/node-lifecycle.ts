@@ -10,7 +10,7 @@ import { addInlineHook, terminateHook } from './hooks.ts';
 import type { GroupOptions, NodeLifecycleProps } from './props.ts';
 import { rbacObjects } from './rbac.ts';
 import { Responder } from './responder.ts';
-import { DEFAULT_SETTINGS, firstOutageRounds, withOptions } from './settings.ts';
+import { DEFAULT_SETTINGS, firstOutageSeconds, withOptions } from './settings.ts';
 
 /** Drains an EKS node before EC2 Auto Scaling removes its instance. Use one for each cluster. */
 export class NodeLifecycle extends Construct {
@@ -44,8 +44,8 @@ export class NodeLifecycle extends Construct {
       clusterName,
       installRbac,
       defaults: this.defaults,
-      outageRounds: Lazy.number({
-        produce: () => firstOutageRounds(this.groups.size > 0 ? [...this.groups.values()] : [this.defaults]),
+      outageSeconds: Lazy.number({
+        produce: () => firstOutageSeconds(this.groups.size > 0 ? [...this.groups.values()] : [this.defaults]),
       }),
     });
     this.drainMachine = this.responder.drainMachine;

@@ -21,7 +21,7 @@ export interface ResponderProps {
   readonly installRbac: boolean;
   /** For an event that carries no settings. */
   readonly defaults: DrainSettings;
-  readonly outageRounds: number;
+  readonly outageSeconds: number;
 }
 
 /** Everything that answers our hooks. Hooks and groups depend on all of it, so none of it may refer to a group. */
@@ -53,7 +53,7 @@ export class Responder extends Construct {
       (states) => drainDefinition(states, drainer.function),
     );
     const intake = this.#machine('Intake', 'intake: starts one execution for each lifecycle action', (states) =>
-      intakeDefinition(states, this.drainMachine, props.outageRounds),
+      intakeDefinition(states, this.drainMachine, props.outageSeconds),
     );
     new Rule(this, 'Terminations', {
       description: 'Starts a drain when an instance reaches the terminate hook of eks-node-lifecycle',

@@ -1,4 +1,4 @@
-import { type DrainSettings, type HookMetadata, LONGEST_HOLD_SECONDS, roundsToOutlast } from '../functions/contract.ts';
+import { type DrainSettings, type HookMetadata, LONGEST_HOLD_SECONDS } from '../functions/contract.ts';
 import { UNLIMITED } from './config/schema.ts';
 import type { DrainOptions } from './props.ts';
 
@@ -28,7 +28,7 @@ export function hookMetadata(drain: DrainSettings): string {
  * How long `drain` keeps trying when Lambda fails from the start. No pass has read the group's own settings by then,
  * so this outlasts the longest timeout of any group, but not the shortest deadline.
  */
-export function firstOutageRounds(groups: readonly DrainSettings[]): number {
+export function firstOutageSeconds(groups: readonly DrainSettings[]): number {
   const longestTimeout = Math.max(...groups.map((group) => group.timeoutSeconds ?? group.deadlineSeconds));
-  return roundsToOutlast(Math.min(longestTimeout, ...groups.map((group) => group.deadlineSeconds)));
+  return Math.min(longestTimeout, ...groups.map((group) => group.deadlineSeconds));
 }

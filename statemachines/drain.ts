@@ -11,14 +11,13 @@ import { outage } from './outage.ts';
  * Everything but the event that `drain` reads before a pass has succeeded. A path to a missing field would fail the
  * execution with nothing able to catch it.
  */
-export function drainSeed(outageRounds: number): Omit<DrainState, 'event'> {
+export function drainSeed(outageSeconds: number): Omit<DrainState, 'event'> {
   return {
     version: 1,
     report: { outcome: 'draining', message: 'No pass has succeeded yet.' },
     next: { done: false, succeeded: false, waitSeconds: 1 },
     completion: { result: 'CONTINUE', attempts: 0 },
-    // A machine cannot add to a time, so until a pass has run only the rounds count.
-    outage: { roundsLeft: outageRounds, giveUpAt: '9999-01-01T00:00:00Z' },
+    outage: { giveUpAt: 'unknown', secondsLeft: outageSeconds },
     memory: {},
   };
 }

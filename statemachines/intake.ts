@@ -24,7 +24,7 @@ const TOKEN = '$.detail.LifecycleActionToken';
  * The `intake` machine. A rule cannot name an execution, so this does: the name lets an operator search by instance,
  * and makes a second delivery of an event start nothing.
  */
-export function intakeDefinition(scope: Construct, drain: IStateMachine, outageRounds: number): IChainable {
+export function intakeDefinition(scope: Construct, drain: IStateMachine, outageSeconds: number): IChainable {
   const duplicate = new Succeed(scope, 'Started already');
   const failed = new Fail(scope, 'Could not start', {
     error: 'failed',
@@ -34,7 +34,7 @@ export function intakeDefinition(scope: Construct, drain: IStateMachine, outageR
     const task = new StepFunctionsStartExecution(scope, name, {
       stateMachine: drain,
       name: JsonPath.format('{}-{}', JsonPath.stringAt('$.detail.EC2InstanceId'), JsonPath.stringAt(uniquePath)),
-      input: TaskInput.fromObject({ ...drainSeed(outageRounds), event: JsonPath.entirePayload }),
+      input: TaskInput.fromObject({ ...drainSeed(outageSeconds), event: JsonPath.entirePayload }),
       taskTimeout: Timeout.duration(Duration.seconds(15)),
     });
     task.addRetry({ errors: [ALREADY_STARTED], maxAttempts: 0 });

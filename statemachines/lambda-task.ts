@@ -3,7 +3,21 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { Errors, JsonPath, TaskInput, Timeout } from 'aws-cdk-lib/aws-stepfunctions';
 import { LambdaInvoke } from 'aws-cdk-lib/aws-stepfunctions-tasks';
 import type { Construct } from 'constructs';
-import { type DrainRequest, LAMBDA_RETRY, PASS_TIMEOUT_SECONDS } from '../functions/contract.ts';
+import { type DrainRequest, PASS_TIMEOUT_SECONDS } from '../functions/contract.ts';
+
+const TIMEOUT_SECONDS = PASS_TIMEOUT_SECONDS + 5;
+const RETRY = { intervalSeconds: 3, backoffRate: 3, maxDelaySeconds: 180, maxAttempts: 6 };
+
+/**
+ * How long a task takes to use up its retries when every attempt fails at once: the pauses of 3, 9, 27, 81, 180 and
+ * 180 s. Such a round adds 36 history events, so 48 hours of them add about 13,000.
+ */
+export const QUICK_ROUND_SECONDS: number = Array.from({ length: RETRY.maxAttempts }, (_, retry) =>
+  Math.min(RETRY.intervalSeconds * RETRY.backoffRate ** retry, RETRY.maxDelaySeconds),
+).reduce((sum, pause) => sum + pause);
+
+/** The same when every attempt times out. It must stay under the 15 minutes by which an action may be late. */
+export const SLOW_ROUND_SECONDS: number = QUICK_ROUND_SECONDS + (RETRY.maxAttempts + 1) * TIMEOUT_SECONDS;
 
 /** A task that gives a function the whole state, and takes its answer as the new one. */
 export function lambdaTask(
@@ -16,16 +30,16 @@ export function lambdaTask(
     lambdaFunction: handler,
     payload: TaskInput.fromObject({ step, state: JsonPath.entirePayload }),
     outputPath: '$.Payload',
-    taskTimeout: Timeout.duration(Duration.seconds(PASS_TIMEOUT_SECONDS + 5)),
+    taskTimeout: Timeout.duration(Duration.seconds(TIMEOUT_SECONDS)),
     retryOnServiceExceptions: false,
   });
   // A pass is safe to repeat, whatever ended it.
   task.addRetry({
     errors: [Errors.ALL],
-    interval: Duration.seconds(LAMBDA_RETRY.intervalSeconds),
-    backoffRate: LAMBDA_RETRY.backoffRate,
-    maxDelay: Duration.seconds(LAMBDA_RETRY.maxDelaySeconds),
-    maxAttempts: LAMBDA_RETRY.maxAttempts,
+    interval: Duration.seconds(RETRY.intervalSeconds),
+    backoffRate: RETRY.backoffRate,
+    maxDelay: Duration.seconds(RETRY.maxDelaySeconds),
+    maxAttempts: RETRY.maxAttempts,
   });
   return task;
 }

@@ -1,13 +1,15 @@
 import { Choice, Condition, type IChainable, Pass } from 'aws-cdk-lib/aws-stepfunctions';
 import type { Construct } from 'constructs';
 import type { Outcome } from '../functions/contract.ts';
+import { QUICK_ROUND_SECONDS, SLOW_ROUND_SECONDS } from './lambda-task.ts';
 import { actionIsClosed, lifecycleCall } from './lifecycle-call.ts';
 
 const NOW = '$$.State.EnteredTime';
+const GIVE_UP_AT = '$.outage.giveUpAt';
 
 /**
  * The side loop for when a Lambda task has used up its retries: keeps the action open and tries again, for as long as
- * the last good pass said. The count of rounds is exact when attempts fail fast, and the time when they hang.
+ * the last good pass said.
  */
 export function outage(scope: Construct, tryAgain: IChainable, complete: IChainable): Choice {
   const end = (name: string, outcome: Outcome, succeeded: boolean, message: string): IChainable =>
@@ -32,10 +34,6 @@ export function outage(scope: Construct, tryAgain: IChainable, complete: IChaina
     true,
     "States.Format('The lifecycle action of {} is no longer open.', $.event.detail.EC2InstanceId)",
   );
-  const count = new Pass(scope, 'Count the round', {
-    parameters: { 'roundsLeft.$': 'States.MathAdd($.outage.roundsLeft, -1)', 'giveUpAt.$': '$.outage.giveUpAt' },
-    resultPath: '$.outage',
-  });
   const heartbeat = lifecycleCall(scope, {
     name: 'Send heartbeat',
     question: 'Heartbeat by token?',
@@ -44,12 +42,19 @@ export function outage(scope: Construct, tryAgain: IChainable, complete: IChaina
     onError: new Choice(scope, 'Still open?').when(actionIsClosed(), stale).otherwise(tryAgain),
   });
 
-  // Step Functions always has the time, but not every interpreter does.
-  const timeIsUp = Condition.and(
-    Condition.isPresent(NOW),
-    Condition.timestampGreaterThanEqualsJsonPath(NOW, '$.outage.giveUpAt'),
-  );
-  return new Choice(scope, 'Keep trying?')
-    .when(Condition.or(Condition.numberLessThanEquals('$.outage.roundsLeft', 0), timeIsUp), giveUp)
-    .otherwise(count.next(heartbeat));
+  // The estimate serves before the first good pass, and in an interpreter that does not tell the time.
+  const hasClock = Condition.and(Condition.isPresent(NOW), Condition.isTimestamp(GIVE_UP_AT));
+  const keepTrying = new Choice(scope, 'Keep trying?')
+    .when(Condition.and(hasClock, Condition.timestampGreaterThanEqualsJsonPath(NOW, GIVE_UP_AT)), giveUp)
+    .when(Condition.and(Condition.not(hasClock), Condition.numberLessThanEquals('$.outage.secondsLeft', 0)), giveUp)
+    .otherwise(heartbeat);
+  const count = (name: string, seconds: number): IChainable =>
+    new Pass(scope, name, {
+      parameters: { 'giveUpAt.$': GIVE_UP_AT, 'secondsLeft.$': `States.MathAdd($.outage.secondsLeft, ${-seconds})` },
+      resultPath: '$.outage',
+    }).next(keepTrying);
+  // States.Timeout, Sandbox.Timedout, and Middy's TimeoutError.
+  return new Choice(scope, 'Timed out?')
+    .when(Condition.stringMatches('$.error.Error', '*Time*'), count('Count a slow round', SLOW_ROUND_SECONDS))
+    .otherwise(count('Count a quick round', QUICK_ROUND_SECONDS));
 }

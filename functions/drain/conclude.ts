@@ -1,5 +1,5 @@
 // Turns what a pass found into the state that the machine acts on.
-import { type DrainState, OUTCOME_SUCCEEDS, roundsToOutlast } from '../contract.ts';
+import { type DrainState, OUTCOME_SUCCEEDS } from '../contract.ts';
 import { ClusterError } from '../kubernetes/cluster-error.ts';
 import { countPods, describeError, formatTime, listSome } from '../text.ts';
 import type { Drain, Ending, Finding } from './drain.ts';
@@ -55,7 +55,7 @@ export function conclude(state: DrainState, drain: Drain, finding: Finding, now:
     return {
       report: { outcome: 'draining', message: `Waiting for ${finding.waitingFor}.`, ...facts },
       next: { done: false, succeeded: false, waitSeconds: wait },
-      outage: { roundsLeft: roundsToOutlast((limit - nextPassAt) / 1000), giveUpAt: new Date(limit).toISOString() },
+      outage: { giveUpAt: new Date(limit).toISOString(), secondsLeft: Math.ceil((limit - nextPassAt) / 1000) },
       ...base,
     };
   }

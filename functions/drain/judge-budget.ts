@@ -15,8 +15,9 @@ export function budgetsOf(pod: Pod, budgets: Iterable<Budget>): Budget[] {
 /** Whether a budget is pacing a real move, given its pods on all nodes: one is shutting down or starting up. */
 export function isAtWork(pods: readonly Pod[], { maxHoldSeconds }: DrainSettings, now: number): boolean {
   return pods.some((pod) => {
-    if (pod.finished) return false;
+    // Even once its containers have ended: a StatefulSet creates the successor only when the object has gone.
     if (pod.graceEndsAt !== undefined) return now < pod.graceEndsAt;
+    if (pod.finished) return false;
     return !pod.ready && now - pod.createdAt < (pod.scheduled ? maxHoldSeconds * 1000 : SCHEDULING_MS);
   });
 }

@@ -1,6 +1,7 @@
 import { type DrainRequest, type DrainState, ENV } from '../contract.ts';
 import { environment } from '../environment.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
+import { hasCode } from '../kubernetes/cluster-error.ts';
 import { connect, disconnect } from '../kubernetes/connection.ts';
 import { logger } from '../logger.ts';
 import { conclude, judgeFault } from './conclude.ts';
@@ -8,18 +9,16 @@ import { cordonNode } from './cordon.ts';
 import { type Drain, type Finding, readDrain } from './drain.ts';
 import { emptyNode } from './empty-node.ts';
 import { keepOpen } from './keep-open.ts';
-import { cutoffOf } from './timing.ts';
+import { abortRequestsAt, cutoffOf } from './timing.ts';
 
 /** Requests are aborted this long before the function's timeout, so that the pass still returns what it did. */
 const RETURN_MS = 3_000;
 /** Watching ends this long before that, so that an eviction which it prompts has time. */
 const LAST_REQUEST_MS = 10_000;
-/** How long the last look at the pods may take, once the time for waiting is up. */
-const LAST_LOOK_MS = 5_000;
 
 async function advance(step: DrainRequest['step'], drain: Drain, endsAt: number): Promise<Finding> {
   const now = Date.now();
-  const signal = AbortSignal.timeout(Math.ceil(Math.min(endsAt, Math.max(cutoffOf(drain), now) + LAST_LOOK_MS) - now));
+  const signal = AbortSignal.timeout(Math.ceil(Math.min(endsAt, abortRequestsAt(drain, now)) - now));
   if (!(await keepOpen(drain, signal))) {
     return { outcome: 'stale', message: `The lifecycle action of ${drain.action.instanceId} is no longer open.` };
   }
@@ -32,7 +31,7 @@ async function advance(step: DrainRequest['step'], drain: Drain, endsAt: number)
   const node = await cordonNode(drain, cluster, signal);
   if (typeof node !== 'string') return node;
   // A drain that starts late has no time for a second pass.
-  if (step === 'cordon' && Date.now() < cutoffOf(drain) - LAST_LOOK_MS) {
+  if (step === 'cordon' && Date.now() < cutoffOf(drain) - LAST_REQUEST_MS) {
     return { waitingFor: `the pods on node ${node} to be evicted`, lookAgainBy: now };
   }
   return emptyNode(node, drain, cluster, endsAt - LAST_REQUEST_MS);
@@ -51,7 +50,7 @@ export async function drainPass({ step, state }: DrainRequest, remainingMs: numb
     memory.blindSince = undefined;
   } catch (error) {
     logger.warn('The pass failed', { error });
-    await disconnect();
+    if (!hasCode(error, 429)) await disconnect();
     memory.blindSince ??= startedAt;
     finding = judgeFault(error, memory.blindSince, drain, Date.now());
   }

@@ -6,7 +6,11 @@ import type { Drain } from './drain.ts';
 /** Kept clear of the hook's global timeout, so that a throttled completion still gets through. */
 const HOOK_MARGIN_SECONDS = 300;
 /** Time for the last pass and the completion. */
-const COMPLETION_MS = 10_000;
+const COMPLETION_MS = 5_000;
+/** Of that, what the last pass may take. */
+const LAST_LOOK_MS = 3_000;
+/** What a pass gets when the deadline has been missed already: enough to give every pod its SIGTERM. */
+const LATE_PASS_MS = 15_000;
 /** Time for a pass to start and reach a pod. */
 const SIGNAL_MS = 5_000;
 /** A drain is watched without a break for this long: most are over by then. */
@@ -27,6 +31,11 @@ export function deadlineOf(drain: Drain): number {
 /** When to stop waiting, so that the completion lands by the deadline. */
 export function cutoffOf(drain: Drain): number {
   return deadlineOf(drain) - COMPLETION_MS;
+}
+
+/** When a pass that starts now must give up on its requests, so that one which hangs cannot cost the deadline. */
+export function abortRequestsAt(drain: Drain, now: number): number {
+  return now >= deadlineOf(drain) ? now + LATE_PASS_MS : Math.max(cutoffOf(drain), now) + LAST_LOOK_MS;
 }
 
 /** When `drain.timeout` has passed since a given time. */

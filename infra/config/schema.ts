@@ -9,7 +9,7 @@ import { parseInput } from './input-error.ts';
 /** A `drain.timeout` that never comes before the deadline. */
 export const UNLIMITED: Duration = Duration.days(36_500);
 
-/** The completion itself needs a third of this. */
+/** Below this, a cold start and the completion leave the pods no time. */
 const SHORTEST_DEADLINE_SECONDS = 30;
 
 /** A key with nothing after it, or whose block is all comments, is null in YAML. It counts as absent. */

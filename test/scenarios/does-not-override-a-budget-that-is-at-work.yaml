@@ -1,17 +1,19 @@
 description: Each replacement needs longer than the timeout, and the replicas still go one at a time
+# A StatefulSet pod that stops at once is the hard case: for a moment there is neither it nor its successor.
 config: { clusterName: demo, groups: [workers], drain: { timeout: 30s } }
 instances:
   - { id: i-0000000000000000a, node: a }
   - { id: i-0000000000000000b, node: b, spare: true }
 manifests:
   - apiVersion: apps/v1
-    kind: Deployment
+    kind: StatefulSet
     metadata: { name: broker }
     spec:
       replicas: 3
+      podManagementPolicy: Parallel
       selector: { matchLabels: { app: broker } }
       template:
-        metadata: { labels: { app: broker }, annotations: { testbed/startup: 90s } }
+        metadata: { labels: { app: broker }, annotations: { testbed/startup: 90s, testbed/shutdown: 0s } }
         spec: { containers: [{ name: main, image: app }] }
   - apiVersion: policy/v1
     kind: PodDisruptionBudget

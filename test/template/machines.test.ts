@@ -147,10 +147,14 @@ describe('from the state that intake seeds, with every task failing', () => {
 });
 
 test.each([
-  ['the default timeout', [{}], 1],
-  ['the longest timeout of any group', [{}, { timeout: Duration.hours(2) }], 14],
-  ['no more than the shortest deadline', [{ timeout: NodeLifecycle.UNLIMITED }, { deadline: Duration.minutes(20) }], 2],
-])('intake seeds enough rounds of retries to outlast %s', (_what, drains, roundsLeft) => {
+  ['the default timeout', [{}], 900],
+  ['the longest timeout of any group', [{}, { timeout: Duration.hours(2) }], 7200],
+  [
+    'no more than the shortest deadline',
+    [{ timeout: NodeLifecycle.UNLIMITED }, { deadline: Duration.minutes(20) }],
+    1200,
+  ],
+])('before the first pass, a Lambda outage is waited out for %s', (_what, drains, secondsLeft) => {
   const { intake } = machinesOf(templateOf({ groups: drains.map((drain, index) => ({ name: `g${index}`, drain })) }));
-  expect(intake.States['Start drain'].Parameters.Input.outage.roundsLeft).toBe(roundsLeft);
+  expect(intake.States['Start drain'].Parameters.Input.outage.secondsLeft).toBe(secondsLeft);
 });

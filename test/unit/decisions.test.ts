@@ -63,6 +63,7 @@ describe('a budget', () => {
     ['all of whose pods are Ready is not', {}, false],
     ['with a pod that is shutting down is', { graceEndsAt: at(1) }, true],
     ['with a pod past its grace period is not', { graceEndsAt: at(-1), ready: false, createdAt: at(-60) }, false],
+    ['with a pod that has stopped and is still listed is', { graceEndsAt: at(1), finished: true }, true],
     ['with a pod that is starting is', { ready: false, createdAt: at(-3599) }, true],
     ['with a pod that has not been Ready for maxHold is not', { ready: false, createdAt: at(-3600) }, false],
     ['with a pod that was just created is', { ready: false, scheduled: false, createdAt: at(-1) }, true],
@@ -152,7 +153,7 @@ describe('timing', () => {
   test.each([
     ['after the timeout', {}, {}, 1000],
     ['only once a grace period that has begun is over', {}, { graceEndsAt: at(43_200) }, 43_200],
-    ['just before the deadline with no timeout', { timeoutSeconds: null, deadlineSeconds: 7200 }, {}, 7190],
+    ['just before the deadline with no timeout', { timeoutSeconds: null, deadlineSeconds: 7200 }, {}, 7195],
   ])('a blind drain gives up %s', (_title, settings, memory, expected) => {
     expect(giveUpAt(at(100), aDrain(settings, memory))).toBe(at(expected));
   });

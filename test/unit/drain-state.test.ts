@@ -9,7 +9,7 @@ import { aDrain, at, T0 } from '../support/drain.ts';
 
 function stateOf(detail = {}, time = '2026-12-01T10:00:00Z') {
   const names = { AutoScalingGroupName: 'workers', LifecycleHookName: 'hook', EC2InstanceId: 'i-0a' };
-  return { ...drainSeed(1), event: { time, detail: { ...names, ...detail } } };
+  return { ...drainSeed(900), event: { time, detail: { ...names, ...detail } } };
 }
 const read = (state, now = at(20)) => readDrain(state, hookMetadata(DEFAULT_SETTINGS), now);
 
@@ -43,11 +43,11 @@ describe('concluding a pass', () => {
   test('tells the machine to outlast a Lambda outage for as long as a pod has grace', () => {
     const { outage, next } = conclude(stateOf(), aDrain({}, { graceEndsAt: at(43_200) }), waiting, at(10));
     expect(next).toMatchObject({ done: false, waitSeconds: 1 });
-    expect(outage).toEqual({ roundsLeft: 89, giveUpAt: '2026-12-01T22:00:00.000Z' });
+    expect(outage).toEqual({ secondsLeft: 43_189, giveUpAt: '2026-12-01T22:00:00.000Z' });
   });
 
   test('ends as `deadline` when the time is up, and says what it waited for', () => {
-    const { report, next } = conclude(stateOf(), aDrain({ deadlineSeconds: 60 }), waiting, at(50));
+    const { report, next } = conclude(stateOf(), aDrain({ deadlineSeconds: 60 }), waiting, at(55));
     expect(report).toMatchObject({ outcome: 'deadline', message: expect.stringContaining('1 pod to stop') });
     expect(next).toMatchObject({ done: true, succeeded: false });
   });

@@ -3,8 +3,11 @@ import { Evictor } from '../../functions/drain/evictor.ts';
 import { ClusterError } from '../../functions/kubernetes/cluster-error.ts';
 import { aBudget, aDrain, aPod, at } from '../support/drain.ts';
 
-const REFUSED = { is: 'refused', reason: 'needs 1 healthy pod' };
+vi.mock('node:timers/promises', () => ({ setTimeout: async () => {} }));
+
+const REFUSED = { is: 'refused', byBudget: true, reason: 'needs 1 healthy pod' };
 const pods = ['a', 'b', 'c'].map((name) => aPod({ name }));
+const many = Array.from({ length: 110 }, (_, index) => aPod({ name: `pod-${index}` }));
 
 function setUp(evict, drain = aDrain()) {
   const budgets = new Map([['web', aBudget()]]);
@@ -12,7 +15,7 @@ function setUp(evict, drain = aDrain()) {
     evict: vi.fn(evict),
     delete: vi.fn(async () => true),
     budgets: async () => ({}),
-    podsUnder: async () => pods,
+    podsUnder: vi.fn(async () => pods),
   };
   return { drain, cluster, budgets, evictor: new Evictor(drain, cluster, { follow: () => budgets }) };
 }
@@ -27,8 +30,44 @@ test('overrides a budget one pod at a time', async () => {
   expect(cluster.delete.mock.calls).toEqual([[pods[0], undefined]]);
 });
 
+test('does not override a budget that has just let one of our pods go, however idle it looks', async () => {
+  const { evictor, cluster } = setUp(async ({ name }) => (name === 'a' ? { is: 'accepted' } : REFUSED));
+  await evictor.signal(pods);
+  expect(namesIn(cluster.delete)).toEqual([]);
+});
+
+test('does not override a budget that looked idle between a pod and its successor', async () => {
+  const { evictor, cluster } = setUp(async () => REFUSED);
+  const successor = aPod({ name: 'new', ready: false, createdAt: at(999) });
+  cluster.podsUnder.mockResolvedValueOnce(pods).mockResolvedValue([...pods, successor]);
+  await evictor.signal(pods);
+  expect(namesIn(cluster.delete)).toEqual([]);
+});
+
+test('evicts rather than deletes when the budget had only not counted a Ready pod yet', async () => {
+  const { evictor, cluster, drain } = setUp(async () => ({ is: 'accepted' }));
+  cluster.evict.mockResolvedValueOnce(REFUSED);
+  await evictor.signal(pods.slice(0, 1));
+  expect([drain.memory.evicted, namesIn(cluster.delete)]).toEqual([1, []]);
+});
+
+test.each([
+  [true, 'budget default/web: no'],
+  [false, 'no'],
+])('names a budget only when a budget refused (%s)', async (byBudget, text) => {
+  const { evictor } = setUp(async () => ({ is: 'refused', byBudget, reason: 'no' }), aDrain({ timeoutSeconds: null }));
+  await evictor.signal(pods);
+  expect(evictor.refusalOf(pods[0])).toBe(text);
+});
+
+test('sends no more evictions once the server throttles', async () => {
+  const { evictor, cluster } = setUp(() => Promise.reject(new ClusterError('throttled', { code: 429 })));
+  await expect(evictor.signal(many)).rejects.toThrow('throttled');
+  expect(cluster.evict.mock.calls.length).toBeLessThanOrEqual(20);
+});
+
 test('overrides every pod at once for the deadline', async () => {
-  const { evictor, cluster } = setUp(async () => REFUSED, aDrain({ deadlineSeconds: 1040 }));
+  const { evictor, cluster } = setUp(async () => REFUSED, aDrain({ deadlineSeconds: 1035 }));
   await evictor.signal(pods);
   expect(namesIn(cluster.delete)).toEqual(['a', 'b', 'c']);
 });
@@ -67,6 +106,6 @@ test('has at most 20 evictions in flight', async () => {
     open--;
     return { is: 'accepted' };
   });
-  await evictor.signal(Array.from({ length: 110 }, (_, index) => aPod({ name: `pod-${index}` })));
+  await evictor.signal(many);
   expect([most, drain.memory.evicted]).toEqual([20, 110]);
 });

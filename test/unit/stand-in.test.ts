@@ -86,13 +86,18 @@ describe('a lifecycle action', () => {
       });
     });
     autoScaling.terminate('i-0a', { replace: false, deliver: 1 });
-    return { instance, actions: [...autoScaling.actions] };
+    return { autoScaling, instance, actions: [...autoScaling.actions] };
   }
 
   test('times out with ABANDON after an hour by default', () => {
     const { record } = open({}).actions[0];
     vi.runAllTimers();
     expect(record).toMatchObject({ closedBy: 'timeout', result: 'ABANDON', closedAt: record.openedAt + 3600_000 });
+  });
+
+  test('is not opened again when its instance is terminated twice', () => {
+    open({}).autoScaling.terminate('i-0a', { replace: false, deliver: 1 });
+    expect(world.recorder.actions).toHaveLength(1);
   });
 
   test('lasts 100 heartbeat timeouts at most', () => {

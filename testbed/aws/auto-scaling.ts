@@ -94,7 +94,10 @@ export class AutoScaling extends EventEmitter<Events> {
   /** Scales in by one named instance or, with `replace`, replaces it. Each hook's event is delivered `deliver` times. */
   terminate(id: string, { replace, deliver }: { replace: boolean; deliver: number }): void {
     const instance = this.instances.get(id);
-    if (instance?.state !== 'InService') throw new InputError(`Cannot terminate ${id}: it is not in service`);
+    if (instance?.state !== 'InService') {
+      this.#world.recorder.say('Auto Scaling', `has nothing to do: ${id} is not in service`);
+      return;
+    }
     const { group } = instance;
     instance.state = 'Terminating:Wait';
     this.#world.recorder.say('Auto Scaling', `wants to terminate ${id} of group ${group.name}`);

@@ -1,3 +1,4 @@
+import type { KubernetesObject } from '@kubernetes/client-node';
 import { CLUSTER_ADMINS, type Eks } from '../aws/eks.ts';
 import type { World } from '../world.ts';
 import { Admin } from './admin.ts';
@@ -34,8 +35,8 @@ export async function attachCluster(
   const kubelets = new Kubelets(world, admin, view);
   const nodes = new Nodes(world, admin, view, kubelets);
   const objects = new Objects(admin);
-  const onChange = (): void => {
-    settler.disturb();
+  const onChange = (object?: KubernetesObject): void => {
+    settler.disturb(object);
     world.activity.touch();
   };
   await view.start(admin, onChange);

@@ -1,35 +1,16 @@
-import type { V1ReplicaSet } from '@kubernetes/client-node';
+import type { KubernetesObject, V1ReplicaSet } from '@kubernetes/client-node';
 import { realNow, realSleep } from '../time/clock.ts';
 import type { Participant } from '../time/pacer.ts';
 import type { Admin } from './admin.ts';
+import { hasOutstandingWork } from './outstanding-work.ts';
 import type { ClusterView } from './view.ts';
 
 const QUIET_MS = 40;
-/** Work that is still outstanding after this long with no write at all is not going to be done. */
-const STUCK_MS = 5_000;
+/** How long outstanding work holds the clock. A namespace's clean-up starts after 5 s, and a Job's first retry after 10. */
+const STUCK_MS = 12_000;
 const CANARY_TIMEOUT_MS = 60_000;
 const REPLICA_SETS = '/apis/apps/v1/namespaces/kube-system/replicasets';
 const CANARY = 'testbed-canary';
-
-/** Whether a controller or the scheduler has plainly yet to act on something. */
-function hasOutstandingWork(view: ClusterView): boolean {
-  const pods = view.pods.all.filter(({ metadata }) => !metadata?.deletionTimestamp);
-  const owned = Map.groupBy(
-    pods.filter(({ status }) => status?.phase !== 'Succeeded' && status?.phase !== 'Failed'),
-    ({ metadata }) => metadata?.ownerReferences?.[0]?.uid,
-  );
-  const controlled = [view.deployments, view.replicaSets, view.statefulSets, view.daemonSets, view.budgets];
-  return (
-    controlled.some(({ all }) =>
-      all.some((object) => object.status?.observedGeneration !== object.metadata?.generation),
-    ) ||
-    view.jobs.all.some(({ status }) => !status?.startTime && !status?.conditions) ||
-    view.replicaSets.all.some(
-      ({ metadata, spec, status }) => (owned.get(metadata?.uid)?.length ?? 0) !== spec?.replicas && !status?.conditions,
-    ) ||
-    pods.some(({ spec, status }) => !spec?.nodeName && !status?.conditions)
-  );
-}
 
 /**
  * Says when the control plane, which lives in real time, has finished reacting to the last write.
@@ -44,7 +25,7 @@ export class Settler implements Participant {
   #dirty = true;
   #adminWrites = 0;
   #revision = 0;
-  #lastWriteAt = realNow();
+  #changedAt = realNow();
 
   constructor(admin: Admin, view: ClusterView) {
     this.#admin = admin;
@@ -64,8 +45,9 @@ export class Settler implements Participant {
   }
 
   /** Notes that the cluster has changed, or may have. */
-  disturb(): void {
+  disturb(object?: KubernetesObject): void {
     this.#dirty = true;
+    if (object?.metadata?.name !== CANARY) this.#changedAt = realNow();
   }
 
   async idleUntil(): Promise<number | undefined> {
@@ -73,8 +55,7 @@ export class Settler implements Participant {
     await realSleep(QUIET_MS);
     const before = this.#revision;
     this.#revision = await this.#askCanary();
-    if (this.#revision !== before + 2) this.#lastWriteAt = realNow();
-    else if (!hasOutstandingWork(this.#view) || realNow() - this.#lastWriteAt > STUCK_MS) {
+    if (this.#revision === before + 2 && (!hasOutstandingWork(this.#view) || realNow() - this.#changedAt > STUCK_MS)) {
       this.#dirty = false;
       this.#adminWrites = this.#admin.writes;
     }

@@ -2,6 +2,7 @@ import type { V1Pod } from '@kubernetes/client-node';
 import { formatSeconds } from '../report/format.ts';
 import type { PodRecord } from '../report/report.ts';
 import { type Behaviour, readBehaviour } from '../scenario/behaviour.ts';
+import { realNow } from '../time/clock.ts';
 import type { World } from '../world.ts';
 import { type Admin, ignoreRace, Refusal } from './admin.ts';
 import { toTimestamp } from './timestamps.ts';
@@ -13,8 +14,11 @@ const ENDINGS = {
   'instance-lost': 'goes down with its instance',
 };
 
+/** Controllers time a Job's back-off and `minReadySeconds` from these stamps, by their own clock. */
+const realTimestamp = (): string => toTimestamp(realNow());
+
 function readiness(ready: boolean): object[] {
-  const state = { status: ready ? 'True' : 'False', lastTransitionTime: toTimestamp(Date.now()) };
+  const state = { status: ready ? 'True' : 'False', lastTransitionTime: realTimestamp() };
   return ['ContainersReady', 'Ready'].map((type) => ({ type, ...state }));
 }
 
@@ -143,7 +147,7 @@ export class SimulatedPod {
     if (how === 'instance-lost') return;
 
     const killed = how === 'grace-expired';
-    const terminated = { exitCode: killed ? 137 : 0, finishedAt: toTimestamp(Date.now()) };
+    const terminated = { exitCode: killed ? 137 : 0, finishedAt: realTimestamp() };
     this.#setStatus({
       phase: killed ? 'Failed' : 'Succeeded',
       conditions: readiness(false),

@@ -5,6 +5,7 @@ import type {
   V1DaemonSet,
   V1Deployment,
   V1Job,
+  V1Namespace,
   V1Node,
   V1Pod,
   V1PodDisruptionBudget,
@@ -43,6 +44,7 @@ export class Collection<T extends KubernetesObject> extends EventEmitter<{ chang
 export class ClusterView {
   readonly pods = new Collection<V1Pod>('/api/v1/pods');
   readonly nodes = new Collection<V1Node>('/api/v1/nodes');
+  readonly namespaces = new Collection<V1Namespace>('/api/v1/namespaces');
   readonly budgets = new Collection<V1PodDisruptionBudget>('/apis/policy/v1/poddisruptionbudgets');
   readonly deployments = new Collection<V1Deployment>('/apis/apps/v1/deployments');
   readonly replicaSets = new Collection<V1ReplicaSet>('/apis/apps/v1/replicasets');
@@ -51,7 +53,7 @@ export class ClusterView {
   readonly jobs = new Collection<V1Job>('/apis/batch/v1/jobs');
 
   /** Starts the watches. `onChange` hears of every change in any of them. */
-  async start(admin: Admin, onChange: () => void): Promise<void> {
+  async start(admin: Admin, onChange: (object: KubernetesObject) => void): Promise<void> {
     const collections: Collection<KubernetesObject>[] = Object.values(this);
     await Promise.all(collections.map((collection) => collection.on('change', onChange).start(admin)));
   }
