@@ -7,10 +7,9 @@ import { listen } from '../loopback.ts';
 
 /** What CloudFormation asks of a custom resource. */
 export interface CustomRequest {
-  readonly RequestType: 'Create' | 'Delete';
+  readonly RequestType: 'Create';
   readonly ResourceType: string;
   readonly LogicalResourceId: string;
-  readonly PhysicalResourceId?: string;
   readonly ResourceProperties: { readonly ServiceToken: string };
 }
 
