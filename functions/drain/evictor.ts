@@ -56,7 +56,7 @@ export class Evictor {
   async signal(pods: readonly Pod[]): Promise<void> {
     const untried = pods.filter((pod) => !this.#attempts.has(pod.uid));
     const changed = pods.filter(
-      (pod) => !untried.includes(pod) && this.#attempts.get(pod.uid) !== this.#versionsOf(pod),
+      (pod) => this.#attempts.has(pod.uid) && this.#attempts.get(pod.uid) !== this.#versionsOf(pod),
     );
     const due = [...untried, ...podsWithRoom(changed, [...(this.#budgets?.values() ?? [])])];
     await this.#forEach(due, (pod) => this.#evict(pod));

@@ -121,8 +121,13 @@ export class AutoScaling extends EventEmitter<Events> {
 
   #create({ id, group, zone = `${REGION}a`, age = 0, stale = false }: InstanceSpec): Instance {
     const instance: Instance = {
-      ...{ id, group: this.group(group), zone, stale },
-      ...{ ageMs: age, addedAt: Date.now(), state: 'InService' },
+      id,
+      group: this.group(group),
+      zone,
+      stale,
+      ageMs: age,
+      addedAt: Date.now(),
+      state: 'InService',
     };
     this.instances.set(id, instance);
     return instance;

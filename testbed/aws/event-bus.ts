@@ -11,7 +11,7 @@ export interface Rule {
 }
 
 /** Whether an event fits a pattern of exact values. Any other operator is an error, not a miss. */
-export function fitsPattern(event: unknown, pattern: object): boolean {
+function fitsPattern(event: unknown, pattern: object): boolean {
   return Object.entries(pattern).every(([key, wanted]) => {
     const value = typeof event === 'object' && event !== null ? Reflect.get(event, key) : undefined;
     if (!Array.isArray(wanted)) return fitsPattern(value, wanted);

@@ -26,6 +26,11 @@ export interface Machine {
   readonly interpreter: StateMachine;
 }
 
+/** The ARN of a machine's execution. */
+export function executionArn(machine: Machine, name: string): string {
+  return `${machine.arn.replace(':stateMachine:', ':execution:')}:${name}`;
+}
+
 /** Carries out one Task. */
 export type RunTask = (machine: Machine, resource: string, input: Record<string, unknown>) => Promise<unknown>;
 
@@ -52,8 +57,16 @@ export class Execution {
     this.#world = world;
     this.input = input;
     this.record = {
-      ...{ machine: machine.name, name, status: 'RUNNING', startedAt: Date.now(), endedAt: null },
-      ...{ transitions: 0, historyEvents: 2, output: null, error: null, cause: null },
+      machine: machine.name,
+      name,
+      status: 'RUNNING',
+      startedAt: Date.now(),
+      endedAt: null,
+      transitions: 0,
+      historyEvents: 2,
+      output: null,
+      error: null,
+      cause: null,
     };
     world.recorder.executions.push(this.record);
     world.recorder.say('Step Functions', `starts ${machine.name} as ${name}`);
@@ -67,7 +80,7 @@ export class Execution {
     };
     const handlers = Object.entries(machine.states).map(([stateName, state]) => [stateName, handlerFor(state)]);
     const context = {
-      Execution: { Name: name, Id: `${machine.arn.replace(':stateMachine:', ':execution:')}:${name}` },
+      Execution: { Name: name, Id: executionArn(machine, name) },
       StateMachine: { Id: machine.arn },
       State: {
         get EnteredTime(): string {

@@ -27,8 +27,14 @@ export class LifecycleAction {
     this.#world = world;
     this.#onClose = onClose;
     this.record = {
-      ...{ instance, transition: 'terminate', hook: hook.LifecycleHookName, openedAt: Date.now() },
-      ...{ closedAt: null, result: null, closedBy: null, heartbeats: [] },
+      instance,
+      transition: 'terminate',
+      hook: hook.LifecycleHookName,
+      openedAt: Date.now(),
+      closedAt: null,
+      result: null,
+      closedBy: null,
+      heartbeats: [],
     };
     world.recorder.actions.push(this.record);
     world.recorder.say('Auto Scaling', `holds ${instance} at the hook ${hook.LifecycleHookName}`);

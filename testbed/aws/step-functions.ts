@@ -1,6 +1,6 @@
 import { StateMachine } from 'aws-local-stepfunctions';
 import type { World } from '../world.ts';
-import { Execution, type Machine, PAYLOAD_LIMIT_BYTES, type RunTask } from './execution.ts';
+import { Execution, executionArn, type Machine, PAYLOAD_LIMIT_BYTES, type RunTask } from './execution.ts';
 import { AwsError } from './service.ts';
 
 const NAME = /^[^\s\p{Cc}<>{}[\]?*"#%\\^|~`$&,;:/]{1,80}$/u;
@@ -39,7 +39,7 @@ export class StepFunctions implements Disposable {
     if (!NAME.test(name)) throw new AwsError(400, 'InvalidName', `Invalid Name: '${name}'`);
     if (Buffer.byteLength(input) > PAYLOAD_LIMIT_BYTES) throw new AwsError(400, 'Validation', 'The input is too large');
 
-    const ExecutionArn = `${machineArn.replace(':stateMachine:', ':execution:')}:${name}`;
+    const ExecutionArn = executionArn(machine, name);
     const existing = this.#executions.get(ExecutionArn);
     if (existing && !(existing.running && existing.input === input)) {
       throw new AwsError(400, 'ExecutionAlreadyExists', `Execution Already Exists: '${ExecutionArn}'`);

@@ -1,10 +1,10 @@
 import type { V1Node, V1Taint } from '@kubernetes/client-node';
+import { formatTime } from '../../functions/text.ts';
 import { InputError } from '../../infra/config/input-error.ts';
 import type { NodeRecord } from '../report/report.ts';
 import type { World } from '../world.ts';
 import { type Admin, ignoreRace, Refusal } from './admin.ts';
 import type { Kubelets } from './kubelets.ts';
-import { toTimestamp } from './timestamps.ts';
 import type { ClusterView } from './view.ts';
 
 const NODES = '/api/v1/nodes';
@@ -25,7 +25,7 @@ export interface Registration {
 }
 
 function readyCondition(status: 'True' | 'False' | 'Unknown'): object {
-  const now = toTimestamp(Date.now());
+  const now = formatTime(Date.now());
   return { type: 'Ready', status, lastHeartbeatTime: now, lastTransitionTime: now };
 }
 

@@ -1,11 +1,11 @@
 import type { V1Pod } from '@kubernetes/client-node';
+import { formatTime } from '../../functions/text.ts';
 import { formatSeconds } from '../report/format.ts';
 import type { PodRecord } from '../report/report.ts';
 import { type Behaviour, readBehaviour } from '../scenario/behaviour.ts';
 import { realNow } from '../time/clock.ts';
 import type { World } from '../world.ts';
 import { type Admin, ignoreRace, Refusal } from './admin.ts';
-import { toTimestamp } from './timestamps.ts';
 
 const ENDINGS = {
   exited: 'has exited',
@@ -15,7 +15,7 @@ const ENDINGS = {
 };
 
 /** Controllers time a Job's back-off and `minReadySeconds` from these stamps, by their own clock. */
-const realTimestamp = (): string => toTimestamp(realNow());
+const realTimestamp = (): string => formatTime(realNow());
 
 function readiness(ready: boolean): object[] {
   const state = { status: ready ? 'True' : 'False', lastTransitionTime: realTimestamp() };
@@ -44,8 +44,18 @@ export class SimulatedPod {
     this.#pod = pod;
     this.#behaviour = readBehaviour(annotations, `pod ${name}`);
     this.#record = {
-      ...{ namespace, name, uid, node: pod.spec?.nodeName ?? '', labels, boundAt: Date.now(), readyAt: null },
-      ...{ signalledAt: null, graceSeconds: null, signalledBy: null, endedAt: null, ended: null },
+      namespace,
+      name,
+      uid,
+      node: pod.spec?.nodeName ?? '',
+      labels,
+      boundAt: Date.now(),
+      readyAt: null,
+      signalledAt: null,
+      graceSeconds: null,
+      signalledBy: null,
+      endedAt: null,
+      ended: null,
     };
     world.recorder.pods.push(this.#record);
   }
@@ -62,7 +72,7 @@ export class SimulatedPod {
   start(instanceId: string): void {
     if (this.instanceId || this.#record.signalledAt !== null) return;
     this.instanceId = instanceId;
-    const startedAt = toTimestamp(Date.now());
+    const startedAt = formatTime(Date.now());
     this.#setStatus({
       phase: 'Running',
       startTime: startedAt,

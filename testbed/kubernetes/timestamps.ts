@@ -1,9 +1,5 @@
 import type { KubernetesObject } from '@kubernetes/client-node';
-
-/** A time as Kubernetes writes it, to the second. */
-export function toTimestamp(epochMs: number): string {
-  return new Date(epochMs).toISOString().replace(/\.\d+Z$/, 'Z');
-}
+import { formatTime } from '../../functions/text.ts';
 
 /**
  * The API server stamps objects with real time, and many jumps fit in one of its seconds. This keeps the testbed's
@@ -30,10 +26,10 @@ export class Timestamps {
       const { metadata } = object;
       const times = this.#seen.get(metadata.uid);
       if (!times) continue;
-      metadata.creationTimestamp = toTimestamp(times.createdAt);
+      metadata.creationTimestamp = formatTime(times.createdAt);
       // A grace period that is shortened still counts from the first deletion.
       if (metadata.deletionTimestamp && times.deletedAt) {
-        metadata.deletionTimestamp = toTimestamp(times.deletedAt + (metadata.deletionGracePeriodSeconds ?? 0) * 1000);
+        metadata.deletionTimestamp = formatTime(times.deletedAt + (metadata.deletionGracePeriodSeconds ?? 0) * 1000);
       }
     }
     return JSON.stringify(reply);
