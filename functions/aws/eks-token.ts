@@ -1,3 +1,4 @@
+import { partition } from '@aws-sdk/core/client';
 import { SignatureV4, type SignatureV4CryptoInit, type SignatureV4Init } from '@smithy/signature-v4';
 
 /** Who signs, and where. */
@@ -8,7 +9,7 @@ export interface Signer extends SignatureV4CryptoInit {
 
 /** An EKS bearer token, good for 15 minutes: a presigned STS call, which the cluster makes to learn who we are. */
 export async function signEksToken(clusterName: string, signer: Signer): Promise<string> {
-  const hostname = `sts.${signer.region}.amazonaws.com${signer.region.startsWith('cn-') ? '.cn' : ''}`;
+  const hostname = `sts.${signer.region}.${partition(signer.region).dnsSuffix}`;
   const { query = {} } = await new SignatureV4({ ...signer, service: 'sts' }).presign(
     {
       method: 'GET',
