@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
 import { Rule, RuleTargetInput, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
-import { type IRole, PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { Effect, type IRole, PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
@@ -13,14 +13,10 @@ import type { NodeLifecycleProps } from './props.ts';
 const BUNDLES = join(import.meta.dirname, '..', 'dist', 'functions');
 
 /** What Lambda itself does under a function's role to put it in a VPC. */
-const NETWORK_ACTIONS = [
-  'ec2:AssignPrivateIpAddresses',
-  'ec2:CreateNetworkInterface',
-  'ec2:DeleteNetworkInterface',
-  'ec2:DescribeNetworkInterfaces',
-  'ec2:DescribeSubnets',
-  'ec2:UnassignPrivateIpAddresses',
-];
+const JOIN_VPC = ['ec2:AssignPrivateIpAddresses', 'ec2:CreateNetworkInterface'];
+/** And to take it out, up to 20 minutes after the update that removed the network. So a role always has these. */
+const LEAVE_VPC = ['ec2:DeleteNetworkInterface', 'ec2:UnassignPrivateIpAddresses'];
+const NETWORK_READS = ['ec2:DescribeNetworkInterfaces', 'ec2:DescribeSubnets'];
 
 /** Where the functions run. Without a `vpc`, that is outside any. */
 export type Network = Pick<NodeLifecycleProps, 'vpc' | 'vpcSubnets' | 'securityGroups'>;
@@ -53,12 +49,7 @@ export class Handler extends Construct {
       removalPolicy: RemovalPolicy.DESTROY,
     });
     logGroup.grantWrite(this.role);
-    if (!props.role && vpc) this.allow(NETWORK_ACTIONS, '*');
-    if (!props.role)
-      this.allow(
-        ['eks:DescribeCluster'],
-        Stack.of(this).formatArn({ service: 'eks', resource: 'cluster', resourceName: props.clusterName }),
-      );
+    if (!props.role) this.#grantBasics(props);
 
     this.function = new LambdaFunction(this, 'Function', {
       description: props.description,
@@ -85,5 +76,19 @@ export class Handler extends Construct {
   /** Lets the function make some calls on some resources. */
   allow(actions: string[], ...resources: string[]): void {
     this.role.addToPrincipalPolicy(new PolicyStatement({ actions, resources }));
+  }
+
+  #grantBasics({ clusterName, network }: HandlerProps): void {
+    this.allow(
+      ['eks:DescribeCluster'],
+      Stack.of(this).formatArn({ service: 'eks', resource: 'cluster', resourceName: clusterName }),
+    );
+    const writes = network?.vpc ? [...JOIN_VPC, ...LEAVE_VPC] : LEAVE_VPC;
+    this.allow([...NETWORK_READS, ...writes], '*');
+    // Only a call from the function's own code has this key, so the rights serve Lambda alone.
+    const conditions = { Null: { 'lambda:SourceFunctionArn': 'false' } };
+    this.role.addToPrincipalPolicy(
+      new PolicyStatement({ effect: Effect.DENY, actions: writes, resources: ['*'], conditions }),
+    );
   }
 }

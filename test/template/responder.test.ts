@@ -32,7 +32,9 @@ describe.each([
   ['IntakeRole', ['states:StartExecution']],
   ['IntakeEventsRole', ['states:StartExecution']],
 ])('%s', (role, writes) => {
-  const isWrite = (action) => !/:(Describe|List)/.test(action);
+  // What is denied to a function's code is there for Lambda itself, and has its tests in network.test.ts.
+  const denied = statementsOf(role).flatMap(({ Effect, Action }) => (Effect === 'Deny' ? Action : []));
+  const isWrite = (action) => !/:(Describe|List)/.test(action) && !denied.includes(action);
   const writing = statementsOf(role).filter(({ Action }) => [Action].flat().some(isWrite));
 
   test('has only the writes that it makes', () => {

@@ -18,6 +18,8 @@ export interface PolicyDocument {
 
 const ELEMENTS = ['Sid', 'Effect', 'Action', 'Resource', 'Condition'];
 const SIMULATED = /^(\*|autoscaling|ec2|eks|elasticloadbalancing|lambda|sns|states)(:|$)/;
+/** Lambda's own calls for a function in a VPC, which the stand-in does not make. */
+const NETWORKING = /^ec2:\w+(NetworkInterface|PrivateIpAddresses)$/;
 const OPERATOR = /^(?:Null|(?:(ForAllValues|ForAnyValue):)?String(Equals|Like))$/;
 const TAG_KEY = /^(aws|autoscaling|ec2|elasticloadbalancing):ResourceTag\/(.+)$/;
 const TAG_KEYS = 'aws:TagKeys';
@@ -35,7 +37,8 @@ export function anyMatches(patterns: OneOrMore | undefined, value: string, flags
 
 /** To let an element pass unread would be to allow what AWS might deny. */
 export function refuseUnknown({ Statement }: PolicyDocument): void {
-  const matters = ({ Action = '*' }: Statement): boolean => [Action].flat().some((action) => SIMULATED.test(action));
+  const matters = ({ Action = '*' }: Statement): boolean =>
+    [Action].flat().some((action) => SIMULATED.test(action) && !NETWORKING.test(action));
   const unknown = Statement.filter(matters).flatMap(({ Condition = {}, ...statement }) => [
     ...Object.keys(statement).filter((element) => !ELEMENTS.includes(element)),
     ...Object.keys(Condition).filter((operator) => !OPERATOR.test(operator)),
