@@ -21,6 +21,9 @@ export const MARKS = {
 /** The tag by which a group that the app defines is known. Its value is the cluster's name. */
 export const GROUP_TAG = 'eks-node-lifecycle/cluster';
 
+/** The same on that group's instances. Where instance metadata shows tags, a key with a slash fails every launch. */
+export const INSTANCE_TAG = 'eks-node-lifecycle:cluster';
+
 /** What a rotation puts on Nodes. A stored format. They are apart from MARKS, which the launch gate clears. */
 export const ROTATION_MARKS = {
   /** An annotation on each Node that a rotation has changed. Its value is the group's name. */
@@ -63,6 +66,7 @@ export const ENV = {
   drainMachine: 'DRAIN_MACHINE_ARN',
   launchMachine: 'LAUNCH_MACHINE_ARN',
   rotateMachine: 'ROTATE_MACHINE_ARN',
+  interruptionMachine: 'INTERRUPTION_MACHINE_ARN',
   /** Set when `rotation.onDrift` is on. */
   onDrift: 'ROTATE_ON_DRIFT',
 } as const;

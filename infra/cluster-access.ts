@@ -18,9 +18,10 @@ export interface ClusterAccessProps {
 
 /**
  * When clusterName changes, the role's own policy moves to the new cluster at once. This one has the name in its logical
- * id, so it stays until the clean-up has taken our objects out of the old cluster.
+ * id, so it stays until the clean-up has taken what is ours out of the old cluster.
  */
-function keepRightToDescribe(role: IRole, clusterName: string): void {
+export function keepRightToDescribe(role: IRole, clusterName: string): void {
+  if (Token.isUnresolved(clusterName)) return;
   const cluster = Stack.of(role).formatArn({ service: 'eks', resource: 'cluster', resourceName: clusterName });
   const statement = new PolicyStatement({ actions: ['eks:DescribeCluster'], resources: [cluster] });
   new Policy(role, `Cluster ${clusterName}`, { roles: [role], statements: [statement] });
@@ -28,6 +29,9 @@ function keepRightToDescribe(role: IRole, clusterName: string): void {
 
 /** Lets a role into the cluster, with the rights that a drain needs and no others. */
 export class ClusterAccess extends Construct {
+  /** The role that installs the ClusterRole, unless the user does that. */
+  readonly installerRole?: IRole;
+
   constructor(scope: Construct, id: string, { clusterName, role, installRbac }: ClusterAccessProps) {
     super(scope, id);
     // No EKS access policy grants eviction and cordoning without much more, hence a group and a role of our own.
@@ -37,10 +41,10 @@ export class ClusterAccess extends Construct {
       type: 'STANDARD',
       kubernetesGroups: [KUBERNETES_GROUP],
     });
-    if (installRbac) this.#installRbac(clusterName);
+    if (installRbac) this.installerRole = this.#installRbac(clusterName);
   }
 
-  #installRbac(clusterName: string): void {
+  #installRbac(clusterName: string): IRole {
     // A name of its own, so that deleting this stack never takes away objects that the user or another stack applied.
     const manifest = JSON.stringify(rbacObjects(`eks-node-lifecycle-${this.node.addr.slice(-8)}`));
     const installer = new Handler(this, 'Installer', {
@@ -51,7 +55,7 @@ export class ClusterAccess extends Construct {
       timeout: Duration.minutes(5),
       environment: { [ENV.rbacManifest]: manifest },
     });
-    if (!Token.isUnresolved(clusterName)) keepRightToDescribe(installer.role, clusterName);
+    keepRightToDescribe(installer.role, clusterName);
     // Kubernetes lets only an administrator grant rights that the granter does not hold.
     const entry = new CfnAccessEntry(this, 'InstallerEntry', {
       clusterName,
@@ -72,5 +76,6 @@ export class ClusterAccess extends Construct {
       properties: { ClusterName: clusterName, ManifestHash: createHash('sha256').update(manifest).digest('hex') },
     });
     rbac.node.addDependency(entry, installer);
+    return installer.role;
   }
 }

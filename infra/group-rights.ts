@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { ArnFormat, Stack } from 'aws-cdk-lib';
 import { type IGrantable, ManagedPolicy, Policy, PolicyStatement, Role } from 'aws-cdk-lib/aws-iam';
+import type { IConstruct } from 'constructs';
 import { GROUP_TAG } from '../functions/contract.ts';
 
 /** A group's ARN in a policy, less the name, in the partition and region with the longest names. */
@@ -60,28 +61,31 @@ function intoPolicies(groups: readonly NamedGroup[]): NamedGroup[][] {
  *
  * CloudFormation changes a policy during an update, but deletes a dropped group's hooks only in the clean-up that
  * follows. So each policy's logical id holds a hash of its groups: a new list makes a new policy, and the old one, on
- * which the hooks depend, goes after them.
+ * which the hooks depend, goes after them. Gives the policies that cover each group, by its key.
  */
-export function grantByName(rights: readonly GroupRight[], groups: readonly NamedGroup[]): void {
+export function grantByName(rights: readonly GroupRight[], groups: readonly NamedGroup[]): Map<string, IConstruct[]> {
   const Kind = charactersOf(groups) <= INLINE_CHARACTERS ? Policy : ManagedPolicy;
+  const byGroup = new Map<string, IConstruct[]>();
   for (const covered of intoPolicies(groups)) {
     const keys = JSON.stringify([Kind === Policy, covered.map(({ key }) => key).sort()]);
     const id = `Groups${createHash('sha256').update(keys).digest('hex').slice(0, 8)}`;
-    for (const [role, actions] of actionsByRole(rights)) {
+    const policies = [...actionsByRole(rights)].map(([role, actions]) => {
       const resources = covered.map(({ name }) => groupArn(role, name));
-      new Kind(role, id, { roles: [role], statements: [new PolicyStatement({ actions, resources })] });
-    }
+      return new Kind(role, id, { roles: [role], statements: [new PolicyStatement({ actions, resources })] });
+    });
+    for (const { key } of covered) byGroup.set(key, policies);
   }
+  return byGroup;
 }
 
 /**
  * Limits writes to the groups that the app defines. They depend on these policies, so naming one would make a cycle.
  * The policies are resources of their own, so that they outlive the last such group when an update deletes it.
  */
-export function grantByTag(rights: readonly GroupRight[], clusterName: string): void {
+export function grantByTag(rights: readonly GroupRight[], clusterName: string): IConstruct[] {
   const conditions = { StringEquals: { [`autoscaling:ResourceTag/${GROUP_TAG}`]: clusterName } };
-  for (const [role, actions] of actionsByRole(rights)) {
+  return [...actionsByRole(rights)].map(([role, actions]) => {
     const statement = new PolicyStatement({ actions, resources: [groupArn(role, '*')], conditions });
-    new Policy(role, 'TaggedGroups', { roles: [role], statements: [statement] });
-  }
+    return new Policy(role, 'TaggedGroups', { roles: [role], statements: [statement] });
+  });
 }

@@ -2,7 +2,7 @@
 import { Annotations, type CfnResource, Stack, Tags, Token } from 'aws-cdk-lib';
 import { type CfnAutoScalingGroup, CfnLifecycleHook, type CfnWarmPool } from 'aws-cdk-lib/aws-autoscaling';
 import type { Construct, IConstruct } from 'constructs';
-import { GROUP_TAG, type Settings } from '../functions/contract.ts';
+import { GROUP_TAG, INSTANCE_TAG, type Settings } from '../functions/contract.ts';
 import { InputError } from './config/input-error.ts';
 import { addInlineHooks, ourHook } from './hooks.ts';
 import type { WarmPoolOptions } from './options.ts';
@@ -38,8 +38,9 @@ export class Group {
     this.#lifecycle = lifecycle;
     const { key, name, resource, clusterName, settings, warmPool } = props;
     if (resource) {
-      // On instances too, since a rotation's right to terminate a warm one through EC2 goes by it.
-      Tags.of(resource).add(GROUP_TAG, clusterName, { applyToLaunchedInstances: true });
+      Tags.of(resource).add(GROUP_TAG, clusterName, { applyToLaunchedInstances: false });
+      // A rotation's right to terminate a warm instance through EC2 goes by this one.
+      Tags.of(resource).add(INSTANCE_TAG, clusterName, { applyToLaunchedInstances: true });
       // Beside the group, which may be in a later stack than the construct.
       if (warmPool) createWarmPool(resource, 'WarmPool', resource.ref, warmPool);
       return;

@@ -1,18 +1,19 @@
 import { createHash } from 'node:crypto';
 import { CustomResource, Duration, Lazy, Stack } from 'aws-cdk-lib';
-import type { IRole } from 'aws-cdk-lib/aws-iam';
+import { Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { CfnFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { CLUSTER_RULES, ENV, GUARDS, type GuardProperties } from '../functions/contract.ts';
+import { keepRightToDescribe } from './cluster-access.ts';
 import { Handler } from './handler.ts';
 import { networkOf } from './network.ts';
-import type { ManagedGroup } from './responder.ts';
+import type { ManagedGroup, Responder } from './responder.ts';
 
 /** Properties of the Guards. */
 export interface GuardsProps {
   readonly clusterName: string;
-  /** The role that drains, so that the preflight proves the very rights that a drain uses. */
-  readonly role: IRole;
+  /** They run under its role, so that the preflight proves the very rights that a drain uses. */
+  readonly responder: Responder;
   /** Called at synth, when every group has been added. */
   groups(): readonly ManagedGroup[];
 }
@@ -21,13 +22,14 @@ export interface GuardsProps {
 export class Guards extends Construct {
   /** Before the access entries: the cluster exists, and can have them. */
   readonly cluster: CustomResource;
-  /** Before the hooks. On an update it also refuses to drop a group that has an open drain. */
+  /** Before the hooks, and so deleted after them, when it tidies up. It also refuses to drop a group that is busy. */
   readonly preflight: CustomResource;
   /** After the hooks, and so deleted before them. */
   readonly removal: CustomResource;
 
-  constructor(scope: Construct, id: string, { clusterName: ClusterName, role, groups }: GuardsProps) {
+  constructor(scope: Construct, id: string, { clusterName: ClusterName, responder, groups }: GuardsProps) {
     super(scope, id);
+    const { role, rotateMachine, interruptionMachine } = responder;
     const names = (): string[] =>
       groups()
         .flatMap(({ name }) => name ?? [])
@@ -40,8 +42,19 @@ export class Guards extends Construct {
       role,
       network: networkOf(this),
       timeout: Duration.minutes(5),
-      environment: { [ENV.groupNames]: Lazy.string({ produce: () => Stack.of(this).toJsonString(names()) }) },
+      environment: {
+        [ENV.groupNames]: Lazy.string({ produce: () => Stack.of(this).toJsonString(names()) }),
+        [ENV.rotateMachine]: rotateMachine.stateMachineArn,
+        [ENV.interruptionMachine]: interruptionMachine.stateMachineArn,
+      },
     });
+    keepRightToDescribe(role, ClusterName);
+    // The role has its rights on the other machines for the sweeper's sake.
+    const statement = new PolicyStatement({
+      actions: ['states:ListExecutions'],
+      resources: [interruptionMachine.stateMachineArn],
+    });
+    const spotDrains = new Policy(this, 'SpotDrains', { roles: [role], statements: [statement] });
     const guard = (name: string, resourceType: string, properties: GuardProperties): CustomResource =>
       new CustomResource(this, name, {
         resourceType,
@@ -60,6 +73,7 @@ export class Guards extends Construct {
         ...networkIds(handler.function.node.defaultChild as CfnFunction),
       ],
     });
+    this.preflight.node.addDependency(spotDrains);
     this.removal = guard('Removal', GUARDS.removal, { ClusterName, Groups });
     this.removal.node.addDependency(this.preflight);
   }

@@ -17,9 +17,10 @@ const EXCEPTIONS: readonly Exception[] = [
     id: 'AwsSolutions-IAM5',
     on: (part) => part instanceof Role || part instanceof Policy,
     reason:
-      'No action is a wildcard. A resource is one only where IAM cannot limit the call (Describe calls, and the ' +
-      "network interfaces of a function in a VPC) or its name cannot be known: a group's id, a group or instance that " +
-      "a tag condition limits, load balancers that the cluster creates, our machines' executions and our functions' versions.",
+      "No action is a wildcard but kms:GenerateDataKey* on a topic's key, as SNS asks. A resource is one only where IAM " +
+      "cannot limit the call (Describe calls, and Lambda's network interfaces) or its name cannot be known: a group's " +
+      'id, a group or instance that a tag condition limits, load balancers that the cluster creates, ' +
+      "our machines' executions and our functions' versions.",
   },
   {
     id: 'AwsSolutions-L1',

@@ -1,12 +1,14 @@
-import { Annotations, CfnOutput, type Duration, Stack, Token } from 'aws-cdk-lib';
+import { Annotations, type Duration, Stack, Token } from 'aws-cdk-lib';
 import { CfnAutoScalingGroup, type IAutoScalingGroup } from 'aws-cdk-lib/aws-autoscaling';
 import type { IAlarm, Metric, MetricOptions } from 'aws-cdk-lib/aws-cloudwatch';
 import { Connections, type IConnectable } from 'aws-cdk-lib/aws-ec2';
 import { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
+import type { IRole } from 'aws-cdk-lib/aws-iam';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
-import { Construct } from 'constructs';
+import { Construct, type IConstruct } from 'constructs';
 import { DEFAULT_SETTINGS, type Settings } from '../functions/contract.ts';
-import { groupNamesProblem, metadataProblem } from './config/contradictions.ts';
+import { metadataProblem } from './config/contradictions.ts';
+import { groupNamesProblem } from './config/group-names.ts';
 import { InputError } from './config/input-error.ts';
 import { parseGroupOptions, parseProps } from './config/schema.ts';
 import { UNLIMITED } from './config/values.ts';
@@ -19,10 +21,12 @@ import { Monitoring } from './monitoring/monitoring.ts';
 import { acknowledgeExceptions } from './nag.ts';
 import { rulesOf, setUpNetwork } from './network.ts';
 import type { GroupOptions } from './options.ts';
+import { addCommandOutputs, addRoleOutputs } from './outputs.ts';
 import type { NodeLifecycleProps } from './props.ts';
 import { rbacObjects } from './rbac.ts';
 import { type ManagedGroup, Responder } from './responder.ts';
 import { hookMetadata, withOptions } from './settings.ts';
+import { requireRoomInTemplate } from './template-limits.ts';
 import { atSynth } from './tree.ts';
 
 /**
@@ -51,6 +55,18 @@ export class NodeLifecycle extends Construct implements IConnectable {
   /** Every alarm, for your own actions or a composite alarm. */
   readonly alarms: IAlarm[];
 
+  /** The role that drains and gates launches. It calls your steps, so name it in their resource policies. */
+  readonly drainerRole: IRole;
+
+  /** The role that rotates. It calls your steps too, and it alone resizes groups. */
+  readonly rotatorRole: IRole;
+
+  /** The role that installs the ClusterRole, as a cluster administrator. Absent when `installRbac` is false. */
+  readonly installerRole?: IRole;
+
+  /** The role that publishes messages, for the policy of the topic or of its key. Absent without `notifications`. */
+  readonly notifyRole?: IRole;
+
   private readonly metrics: MetricSource;
   private readonly config: NodeLifecycleProps;
   private readonly defaults: Settings;
@@ -76,33 +92,33 @@ export class NodeLifecycle extends Construct implements IConnectable {
     const groups = (): ManagedGroup[] =>
       this.groups.map(({ props: { name, resource, settings } }) => (resource ? { settings } : { name, settings }));
     this.responder = new Responder(this, 'Responder', { config: this.config, defaults: this.defaults, groups });
-    this.guards = new Guards(this, 'Guards', { clusterName: parsed.clusterName, role: this.responder.role, groups });
+    this.guards = new Guards(this, 'Guards', { clusterName: parsed.clusterName, responder: this.responder, groups });
     this.drainMachine = this.responder.drainMachine;
     this.launchMachine = this.responder.launchMachine;
     this.interruptionMachine = this.responder.interruptionMachine;
     this.rotateMachine = this.responder.rotateMachine;
 
     this.rbacManifest = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: rbacObjects('eks-node-lifecycle') });
-    if (parsed.installRbac === false) {
-      new CfnOutput(this, 'RbacManifest', {
-        description: 'Apply this with kubectl before you deploy with any group',
-        value: this.rbacManifest,
-      });
-    }
-    new CfnOutput(this, 'RotateCommand', {
-      description: 'Replaces the stale nodes of every managed group',
-      value: `aws stepfunctions start-execution --region ${Stack.of(this).region} --state-machine-arn ${this.rotateMachine.stateMachineArn} --input '{}'`,
-    });
+    addCommandOutputs(this, this.rotateMachine, parsed.installRbac === false ? this.rbacManifest : undefined);
 
     this.metrics = metricsOf(parsed.clusterName);
-    this.alarms = new Monitoring(this, 'Monitoring', this.config).alarms;
+    const monitoring = new Monitoring(this, 'Monitoring', this.config);
+    this.alarms = monitoring.alarms;
+    this.drainerRole = this.responder.role;
+    this.rotatorRole = this.responder.rotatorRole;
+    this.installerRole = this.responder.installerRole;
+    this.notifyRole = monitoring.notifyRole;
+    addRoleOutputs(this, {
+      Drainer: this.drainerRole,
+      Rotator: this.rotatorRole,
+      Installer: this.installerRole,
+      Notify: this.notifyRole,
+    });
     acknowledgeExceptions(this);
 
     for (const group of parsed.groups ?? []) this.manage({ key: group.name, name: group.name }, group);
-    atSynth(this, () => {
-      this.grantOnGroups();
-      this.order();
-    });
+    atSynth(this, () => this.order(this.grantOnGroups()));
+    requireRoomInTemplate(this, this.groups);
   }
 
   /** The functions' security groups. Hooks and groups are deployed after the rules that you add here. Needs `vpc`. */
@@ -196,7 +212,8 @@ export class NodeLifecycle extends Construct implements IConnectable {
     this.groups.push(new Group(this, { key, name, resource, clusterName, settings, warmPool: options.warmPool }));
   }
 
-  private grantOnGroups(): void {
+  /** Gives the policies that cover each group. */
+  private grantOnGroups(): Map<Group, IConstruct[]> {
     const { config, responder, groups } = this;
     if (groups.length === 0) {
       const message = 'No group is managed, so nothing will be drained. Set `groups`, or call addAutoScalingGroup.';
@@ -208,15 +225,19 @@ export class NodeLifecycle extends Construct implements IConnectable {
       config,
     );
     if (problem) throw InputError.listing(`the groups of ${this.node.path}`, [problem]);
-    grantByName(responder.groupRights, existing);
-    if (existing.length < groups.length) grantByTag(responder.groupRights, config.clusterName);
+    const byName = grantByName(responder.groupRights, existing);
+    const byTag = existing.length < groups.length ? grantByTag(responder.groupRights, config.clusterName) : [];
+    return new Map(groups.map((group) => [group, byName.get(group.props.key) ?? byTag]));
   }
 
   /**
    * The order of creation, which deletion reverses: security group rules, the cluster's check, the responder, the
    * preflight, the hooks and our warm pools on existing groups, the removal guard, and the groups that the app defines.
+   *
+   * A group comes after the responder by way of the preflight, since listing all of that would take 10 KB a group. It
+   * names its own policies too, as an update's clean-up deletes those with it and leaves the rest.
    */
-  private order(): void {
+  private order(policiesOf: Map<Group, IConstruct[]>): void {
     const { config, responder, guards } = this;
     const rules = rulesOf(this, config.securityGroups ?? []);
     const rulesBeside = (it: Construct): Construct[] => rules.filter((rule) => Stack.of(rule) === Stack.of(it));
@@ -228,14 +249,14 @@ export class NodeLifecycle extends Construct implements IConnectable {
     }
     guards.preflight.node.addDependency(responder);
 
-    for (const group of this.groups) {
+    for (const [group, policies] of policiesOf) {
       const { resource } = group.props;
       const pool = group.finish();
       for (const later of [resource, pool]) if (later) requireAfter(this, config, later);
-      for (const hook of group.hooks) hook.node.addDependency(responder, guards.preflight);
+      for (const hook of group.hooks) hook.node.addDependency(guards.preflight, ...policies);
       // Nothing of ours depends on what the user owns, so they may make that depend on this whole construct.
       guards.removal.node.addDependency(...group.hooks, ...(pool?.node.scope === this ? [pool] : []));
-      resource?.node.addDependency(responder, guards, ...rulesBeside(this), ...rulesBeside(resource));
+      resource?.node.addDependency(guards, ...policies, ...rulesBeside(this), ...rulesBeside(resource));
     }
   }
 }

@@ -102,6 +102,8 @@ export class Responder extends Construct {
   readonly intakeMachine: StateMachine;
   /** The one role of the functions that drain, gate, sweep and guard, so that the rights which two check are those that two use. */
   readonly role: IRole;
+  readonly rotatorRole: IRole;
+  readonly installerRole?: IRole;
   /** What its roles need on every managed group. */
   readonly groupRights: readonly GroupRight[];
 
@@ -124,7 +126,7 @@ export class Responder extends Construct {
       bundle: 'launch',
       description: 'Checks that a new node works, one pass at a time',
     });
-    new ClusterAccess(this, 'Access', { clusterName, role, installRbac });
+    this.installerRole = new ClusterAccess(this, 'Access', { clusterName, role, installRbac }).installerRole;
 
     this.drainMachine = machine(
       this,
@@ -143,6 +145,7 @@ export class Responder extends Construct {
     );
     const rotation = new Rotation(this, 'Rotation', { handler: shared, config, groups: props.groups });
     this.rotateMachine = rotation.machine;
+    this.rotatorRole = rotation.role;
     const outageSeconds = (transition: Transition): number =>
       Lazy.number({ produce: () => firstOutageSeconds(props, transition) });
     this.intakeMachine = machine(this, 'Intake', 'intake: starts one execution for each event', (states) =>

@@ -1,8 +1,8 @@
 import { ArnFormat, Stack } from 'aws-cdk-lib';
-import { Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { type IRole, Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
-import { GROUP_TAG } from '../functions/contract.ts';
+import { GROUP_TAG, INSTANCE_TAG } from '../functions/contract.ts';
 import { rotateDefinition } from '../statemachines/rotate.ts';
 import { ClusterAccess } from './cluster-access.ts';
 import type { GroupRight } from './group-rights.ts';
@@ -41,9 +41,9 @@ export interface RotationProps {
 /** The `rotate` machine and its function, whose role is the only one that may resize a group or terminate an instance. */
 export class Rotation extends Construct {
   readonly machine: StateMachine;
+  readonly role: IRole;
   /** What its role needs on every managed group. */
   readonly groupRight: GroupRight;
-  readonly #handler: Handler;
 
   constructor(scope: Construct, id: string, { handler: shared, config, groups }: RotationProps) {
     super(scope, id);
@@ -55,7 +55,7 @@ export class Rotation extends Construct {
       bundle: 'rotate',
       description: 'Replaces the nodes of a group, one pass at a time',
     });
-    this.#handler = handler;
+    this.role = handler.role;
     handler.allow(READS, '*');
     for (const step of [beforeDrain, afterDrain, launchCheck]) {
       if (step) handler.allow(['lambda:InvokeFunction'], step.functionArn);
@@ -81,7 +81,7 @@ export class Rotation extends Construct {
       arnFormat: ArnFormat.COLON_RESOURCE_NAME,
     });
     new Policy(this, 'Executions', {
-      roles: [this.#handler.role],
+      roles: [this.role],
       statements: [new PolicyStatement({ actions: ['states:DescribeExecution'], resources: [executions] })],
     });
     new Policy(this, 'Continuation', {
@@ -95,12 +95,13 @@ export class Rotation extends Construct {
     const instances = Stack.of(this).formatArn({ service: 'ec2', resource: 'instance', resourceName: '*' });
     const allowTagged = (key: string, values: string[]): void => {
       const conditions = { StringEquals: { [`ec2:ResourceTag/${key}`]: values } };
-      this.#handler.role.addToPrincipalPolicy(
+      this.role.addToPrincipalPolicy(
         new PolicyStatement({ actions: ['ec2:TerminateInstances'], resources: [instances], conditions }),
       );
     };
     const names = groups.flatMap(({ name }) => name ?? []);
     if (names.length > 0) allowTagged('aws:autoscaling:groupName', names.toSorted());
-    if (names.length < groups.length) allowTagged(GROUP_TAG, [clusterName]);
+    // An instance that was launched under version 1 of the formats has the group's own tag.
+    if (names.length < groups.length) for (const key of [INSTANCE_TAG, GROUP_TAG]) allowTagged(key, [clusterName]);
   }
 }

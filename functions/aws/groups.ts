@@ -112,6 +112,15 @@ export async function readGroup(name: string, signal: AbortSignal): Promise<Grou
   return (await describe({ AutoScalingGroupNames: [name] }, signal))[0];
 }
 
+/** Those of some groups that exist. */
+export async function readGroups(names: readonly string[], signal: AbortSignal): Promise<Group[]> {
+  const groups: Group[] = [];
+  for (let from = 0; from < names.length; from += NAMES_PER_CALL) {
+    groups.push(...(await describe({ AutoScalingGroupNames: names.slice(from, from + NAMES_PER_CALL) }, signal)));
+  }
+  return groups;
+}
+
 /** The managed groups that the stack knows by name. */
 export function managedNames(): string[] {
   return JSON.parse(environment(ENV.groupNames));
@@ -119,15 +128,14 @@ export function managedNames(): string[] {
 
 /** The managed groups that exist: those known by name, and those that carry our tag. */
 export async function managedGroups(signal: AbortSignal): Promise<Group[]> {
-  const names = managedNames();
-  const groups = await describe(
-    { Filters: [{ Name: `tag:${GROUP_TAG}`, Values: [environment(ENV.clusterName)] }] },
-    signal,
-  );
-  for (let from = 0; from < names.length; from += NAMES_PER_CALL) {
-    groups.push(...(await describe({ AutoScalingGroupNames: names.slice(from, from + NAMES_PER_CALL) }, signal)));
-  }
+  const tagged = { Filters: [{ Name: `tag:${GROUP_TAG}`, Values: [environment(ENV.clusterName)] }] };
+  const groups = [...(await describe(tagged, signal)), ...(await readGroups(managedNames(), signal))];
   return [...new Map(groups.map((group) => [group.name, group])).values()];
+}
+
+/** Whether the latest deployment manages a group. */
+export function isManaged({ name, tags }: Group): boolean {
+  return managedNames().includes(name) || tags[GROUP_TAG] === environment(ENV.clusterName);
 }
 
 /** The instances in a group's warm pool. */

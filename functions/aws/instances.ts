@@ -4,12 +4,15 @@ import { ec2 } from './ec2.ts';
 import { allPages } from './pages.ts';
 
 const VALUES_PER_FILTER = 200;
+const GROUP_NAME_TAG = 'aws:autoscaling:groupName';
 
 /** What EC2 knows of an instance and Auto Scaling does not. */
 export interface Power {
   readonly power: 'on' | 'off' | 'terminated';
   /** When it was last started, in epoch milliseconds, to the second. */
   readonly launchedAt: number;
+  /** The name of its group, which Auto Scaling may not give for a warm instance. */
+  readonly group?: string;
 }
 
 function powerOf(state = ''): Power['power'] {
@@ -22,9 +25,13 @@ function describe(Name: string, Values: string[], abortSignal: AbortSignal): Pro
     const command = new DescribeInstancesCommand({ Filters: [{ Name, Values }], MaxResults: 1000, NextToken });
     const page = await ec2.send(command, { abortSignal });
     const instances = (page.Reservations ?? []).flatMap(({ Instances = [] }) => Instances);
-    const entries = instances.map(({ InstanceId = '', State, LaunchTime }): [string, Power] => [
+    const entries = instances.map(({ InstanceId = '', State, LaunchTime, Tags }): [string, Power] => [
       InstanceId,
-      { power: powerOf(State?.Name), launchedAt: LaunchTime?.getTime() ?? 0 },
+      {
+        power: powerOf(State?.Name),
+        launchedAt: LaunchTime?.getTime() ?? 0,
+        group: Tags?.find(({ Key }) => Key === GROUP_NAME_TAG)?.Value,
+      },
     ]);
     return [entries, page.NextToken];
   });
@@ -32,7 +39,7 @@ function describe(Name: string, Values: string[], abortSignal: AbortSignal): Pro
 
 /** By id, the instances that EC2 lists under a group. A very new one may be missing. */
 export async function instancesOfGroup(group: string, signal: AbortSignal): Promise<Map<string, Power>> {
-  return new Map(await describe('tag:aws:autoscaling:groupName', [group], signal));
+  return new Map(await describe(`tag:${GROUP_NAME_TAG}`, [group], signal));
 }
 
 /** By id, those of some instances that EC2 knows. */

@@ -3,7 +3,7 @@ import {
   DescribeLifecycleHooksCommand,
   RecordLifecycleActionHeartbeatCommand,
 } from '@aws-sdk/client-auto-scaling';
-import { NO_ACTIVE_ACTION } from '../contract.ts';
+import { hookName, NO_ACTIVE_ACTION } from '../contract.ts';
 import { autoScaling } from './auto-scaling-client.ts';
 
 /** One instance's wait at one hook. */
@@ -65,4 +65,10 @@ export async function hooksOf(group: string, abortSignal: AbortSignal): Promise<
     globalSeconds: hook.GlobalTimeout ?? 172_800,
     metadata: hook.NotificationMetadata,
   }));
+}
+
+/** Whether a group has either of a cluster's hooks. */
+export async function hasOurHooks(group: string, clusterName: string, signal: AbortSignal): Promise<boolean> {
+  const ours = [hookName(clusterName, 'launch'), hookName(clusterName, 'terminate')];
+  return (await hooksOf(group, signal)).some(({ name }) => ours.includes(name));
 }

@@ -19,6 +19,11 @@ export function runningExecutions(stateMachineArn: string, abortSignal: AbortSig
   });
 }
 
+/** The instances after which a machine's running executions are named. */
+export async function instancesInWork(machine: string, signal: AbortSignal): Promise<Set<string>> {
+  return new Set((await runningExecutions(machine, signal)).flatMap((name) => /^i-[^-]+/.exec(name)?.[0] ?? []));
+}
+
 /** The names of a machine's executions that have started since a time. They are listed newest first. */
 export function executionsSince(stateMachineArn: string, since: number, abortSignal: AbortSignal): Promise<string[]> {
   return allPages(async (nextToken) => {

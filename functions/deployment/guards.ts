@@ -2,13 +2,15 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
-import { type Group, managedGroups, managedNames, readGroup } from '../aws/groups.ts';
+import { type Group, managedGroups, managedNames, readGroups } from '../aws/groups.ts';
 import { ENV, GUARDS, type GuardProperties } from '../contract.ts';
 import { environment } from '../environment.ts';
 import { checkCluster } from './cluster-check.ts';
 import type { CustomResource } from './custom-resource.ts';
+import type { Occasion } from './judge-removal.ts';
 import { preflight } from './preflight.ts';
 import { release } from './release.ts';
+import { tidyUp } from './tidy-up.ts';
 
 type Request = CloudFormationCustomResourceEvent<GuardProperties>;
 
@@ -29,15 +31,11 @@ function groupsOnlyIn(one: GuardProperties, other?: GuardProperties): string[] {
 function releaseDropped(
   old: GuardProperties,
   current: GuardProperties,
-  waitForDrains: boolean,
+  occasion: Occasion,
   signal: AbortSignal,
 ): Promise<void> {
-  const groups = async (): Promise<Group[]> => {
-    const found: (Group | undefined)[] = [];
-    for (const name of groupsOnlyIn(old, current)) found.push(await readGroup(name, signal));
-    return found.filter((group) => group !== undefined);
-  };
-  return release({ clusterName: old.ClusterName, groups, waitForDrains }, signal);
+  const groups = (): Promise<Group[]> => readGroups(groupsOnlyIn(old, current), signal);
+  return release({ clusterName: old.ClusterName, groups, occasion }, signal);
 }
 
 /** An update that only drops groups must go through while the cluster is down. With no group, no hook is at stake. */
@@ -63,9 +61,9 @@ function preflightGuard(request: Request): CustomResource {
       if (request.RequestType === 'Update' && request.PhysicalResourceId === physicalId) return;
       if (needsPreflight(next, old)) await preflight(next.ClusterName, groupsOnlyIn(next, old), signal);
       // A dropped group's hooks go in the clean-up, where a failure rolls nothing back. So the refusal comes here.
-      if (old) await releaseDropped(old, next, false, signal);
+      if (old) await releaseDropped(old, next, 'update', signal);
     },
-    remove: nothing,
+    remove: (signal) => tidyUp(next, signal),
   };
 }
 
@@ -76,9 +74,9 @@ function removalGuard({ ResourceProperties: own }: Request): CustomResource {
     physicalId: idOf(own),
     apply: nothing,
     remove(signal) {
-      if (idOf(own) !== idOf(deployed)) return releaseDropped(own, deployed, true, signal);
+      if (idOf(own) !== idOf(deployed)) return releaseDropped(own, deployed, 'clean-up', signal);
       return release(
-        { clusterName: own.ClusterName, groups: () => managedGroups(signal), waitForDrains: false },
+        { clusterName: own.ClusterName, groups: () => managedGroups(signal), occasion: 'deletion' },
         signal,
       );
     },

@@ -2,6 +2,7 @@ import { CoreV1Api } from '@kubernetes/client-node';
 import { readInstance } from '../aws/ec2.ts';
 import { readGroup } from '../aws/groups.ts';
 import { hooksOf } from '../aws/lifecycle-action.ts';
+import { isServing } from '../aws/lifecycle-states.ts';
 import { hookName } from '../contract.ts';
 import type { Connection } from '../kubernetes/connection.ts';
 import { connect } from '../kubernetes/connection.ts';
@@ -59,7 +60,7 @@ async function problemWith(
   // Failing would not take away hooks that are there already.
   if ((await hooksOf(name, signal)).some((hook) => hook.name === hookName(clusterName, 'terminate'))) return undefined;
 
-  const serving = group.instances.filter(({ state }) => state === 'InService').map(({ id }) => id);
+  const serving = group.instances.filter(isServing).map(({ id }) => id);
   const strangers = serving.filter((id) => !nodes.has(id));
   if (strangers.length > 0) logger.warn('Some instances in service have no Node', { group: name, strangers });
   // One Node proves whose the group is. An instance that failed to join is no reason to leave the others undrained.

@@ -1,8 +1,10 @@
 // What the rest of the group must be like before a pod is evicted, so that it moves once and has somewhere to go.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { readInstance } from '../aws/ec2.ts';
 import { type Group, readGroup, warmInstances } from '../aws/groups.ts';
+import { isLaunching, isLeavingService, isServing } from '../aws/lifecycle-states.ts';
 import { cordon } from '../kubernetes/marks.ts';
 import type { Node } from '../kubernetes/objects.ts';
 import { findByName } from '../pass/find-node.ts';
@@ -27,7 +29,7 @@ const shuffled = <T>(items: readonly T[]): T[] =>
 
 async function leavingSiblings(group: Group, drain: Drain, signal: AbortSignal): Promise<Set<string | undefined>> {
   const members = [...group.instances, ...(drain.comesBack ? await warmInstances(group, signal) : [])];
-  const leaving = members.filter(({ state }) => /^(Terminating(:Wait)?|Warmed:Pending:Wait)$/.test(state));
+  const leaving = members.filter(isLeavingService);
   return new Set(leaving.map(({ id }) => id).filter((id) => id !== drain.instanceId));
 }
 
@@ -72,9 +74,8 @@ async function countReady(ids: Set<string>, { memory }: Drain, { cluster, signal
 /** Why the group is short of working nodes, if it is. */
 async function shortfallOf(group: Group, drain: Drain, scope: Scope): Promise<string | undefined> {
   // Desired capacity then counts weights or vCPUs, not instances.
-  if (group.weighted)
-    return group.instances.some(({ state }) => state.startsWith('Pending')) ? 'one is launching' : undefined;
-  const ids = new Set(group.instances.filter(({ state }) => state === 'InService').map(({ id }) => id));
+  if (group.weighted) return group.instances.some(isLaunching) ? 'one is launching' : undefined;
+  const ids = new Set(group.instances.filter(isServing).map(({ id }) => id));
   const takenOnTrust =
     group.desired === 0 || ids.size < group.desired || (drain.launchesAreGated && ids.size > LARGE_GROUP);
   const ready = takenOnTrust ? ids.size : await countReady(ids, drain, scope);

@@ -3,12 +3,12 @@
 import { putTag } from '../aws/group-writes.ts';
 import { type Group, managedGroups, membersOf } from '../aws/groups.ts';
 import { instancesNamed } from '../aws/instances.ts';
+import { isDeparting } from '../aws/lifecycle-states.ts';
 import { ROTATION_TAGS } from '../contract.ts';
 import { remember } from '../drain/memory.ts';
 import { clip, listSome } from '../text.ts';
 import type { End } from './conclude.ts';
 import { isDrift } from './executions.ts';
-import { isDeparting } from './members.ts';
 import type { Rotation } from './memory.ts';
 import { obstacleIn } from './obstacles.ts';
 import { fingerprintOf, isStale, readTemplate } from './template.ts';

@@ -1,6 +1,7 @@
 // Which instances a rotation replaces, and in what order.
+
+import { isResting } from '../aws/lifecycle-states.ts';
 import { selects } from '../kubernetes/selector.ts';
-import { isResting } from './members.ts';
 import type { Rotation } from './memory.ts';
 import type { Order } from './order.ts';
 import { isStale, type Template } from './template.ts';

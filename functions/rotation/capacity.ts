@@ -1,9 +1,9 @@
 // Every change to a group's size. Each is made from a fresh read, and none can be made twice.
 import { despiteThrottling, setDesired, setMax, terminateMember } from '../aws/group-writes.ts';
 import { readGroup } from '../aws/groups.ts';
+import { isCapacity } from '../aws/lifecycle-states.ts';
 import { newcomersOf } from './departures.ts';
 import { amend, moved, raising, restoredMax } from './ledger.ts';
-import { isCapacity } from './members.ts';
 import { enter } from './memory.ts';
 import { goOn, type Progress, requireRunning, saveLedger, type Turn } from './turn.ts';
 import { unlaunched } from './view.ts';

@@ -2,13 +2,13 @@
 import { putTag } from '../aws/group-writes.ts';
 import { readGroup } from '../aws/groups.ts';
 import { terminateInEc2 } from '../aws/instances.ts';
+import { isOnStandby, isResting, isServing, isWarming } from '../aws/lifecycle-states.ts';
 import { ENV, ROTATION_TAGS } from '../contract.ts';
 import { formatTime, listSome } from '../text.ts';
 import { batchSize, isTarget, nextBatch, toTheSecond } from './batches.ts';
 import { amend } from './ledger.ts';
 import { countReplaced, lookAgain } from './look.ts';
 import { changeAll, taint, taintAhead } from './marks.ts';
-import { isOnStandby, isResting, isServing, isWarming } from './members.ts';
 import { beginHealing, enter, type Work } from './memory.ts';
 import { obstacleIn } from './obstacles.ts';
 import { isNarrowed } from './order.ts';

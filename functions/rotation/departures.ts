@@ -1,6 +1,7 @@
 // Instances leave a group at any moment, and not only by our doing.
+
+import { isCapacity } from '../aws/lifecycle-states.ts';
 import { reconcile } from './ledger.ts';
-import { isCapacity } from './members.ts';
 import type { Work } from './memory.ts';
 import { enteredAt, type Host, unlaunched, type View } from './view.ts';
 

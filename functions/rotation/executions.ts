@@ -13,6 +13,14 @@ export function isDrift(execution: string): boolean {
   return execution.startsWith(DRIFT_PREFIX);
 }
 
+/** How the names of the sweeper's executions that put a group back begin. */
+export const HEAL_PREFIX = 'heal-';
+
+/** Whether the sweeper started an execution to put a group back. */
+export function isHeal(execution: string): boolean {
+  return execution.startsWith(HEAL_PREFIX);
+}
+
 /** A short, stable stand-in for a value. */
 export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);

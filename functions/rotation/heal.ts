@@ -1,6 +1,7 @@
 // Puts a group back as it was, after a success as after a stop: marks, then extra instances, then the maximum and the tags.
 import pMap from 'p-map';
 import { deleteTags } from '../aws/group-writes.ts';
+import { isCapacity, isLaunching, isOnStandby, isServing } from '../aws/lifecycle-states.ts';
 import { ROTATION_TAGS } from '../contract.ts';
 import { staysOnNode } from '../drain/judge-pod.ts';
 import { remember } from '../drain/memory.ts';
@@ -12,7 +13,6 @@ import { drainAll, progressOf } from './drains.ts';
 import { amend } from './ledger.ts';
 import { lookAgain } from './look.ts';
 import { changeAll, setAside, unmark } from './marks.ts';
-import { isCapacity, isLaunching, isOnStandby, isServing } from './members.ts';
 import { enter } from './memory.ts';
 import { isNarrowed } from './order.ts';
 import { works } from './replacements.ts';

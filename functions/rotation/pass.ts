@@ -1,4 +1,4 @@
-import { readGroup } from '../aws/groups.ts';
+import { isManaged, readGroup } from '../aws/groups.ts';
 import { DEFAULT_SETTINGS, ENV } from '../contract.ts';
 import { remember } from '../drain/memory.ts';
 import { environment } from '../environment.ts';
@@ -9,6 +9,7 @@ import { readSettings } from '../pass/settings.ts';
 import { describeError, formatTime } from '../text.ts';
 import { admit } from './admit.ts';
 import { type End, endedState, endOf, ongoingState, type RotationState } from './conclude.ts';
+import { forgetTemplates } from './forget.ts';
 import { groupPass } from './group-pass.ts';
 import { isHealing, newWork, type Rotation, rotationSchema } from './memory.ts';
 import { preview } from './preview.ts';
@@ -36,6 +37,12 @@ async function advance(rotation: Rotation, identity: Identity, endsAt: number): 
     remember(rotation.notes, `Group ${work.group} was deleted.`);
     rotation.work = undefined;
     return goOn(`Group ${work.group} was deleted.`);
+  }
+  // A deployment refuses to drop a group that we have claimed, and from then on we may not write to one that it has.
+  if (work.phase === 'queue' && !isManaged(group)) {
+    remember(rotation.left, `Group ${work.group} is no longer managed, and was not rotated.`);
+    rotation.work = undefined;
+    return goOn(`Group ${work.group} is no longer managed.`);
   }
   const progress = await (rotation.order.dryRun
     ? preview(group, rotation, scope)
@@ -77,6 +84,8 @@ export async function rotatePass({ state }: RotationRequest, remainingMs: number
   const passAt = Date.now();
   const identity = { execution: state.execution, machine: state.machine };
   logger.appendKeys({ execution: identity.execution });
+  const forgotten = await forgetTemplates(state.input, abortAt(passAt + remainingMs - RETURN_MS));
+  if (forgotten) return finish(identity, forgotten);
   const rotation = state.memory
     ? rotationSchema.parse(state.memory)
     : readRotation(state.input, identity.execution, environment('AWS_REGION'), passAt);

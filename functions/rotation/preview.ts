@@ -1,13 +1,13 @@
 // A dry run: the plan, and what the API server says that it would refuse.
 import pMap from 'p-map';
 import type { Group } from '../aws/groups.ts';
+import { isResting, isServing } from '../aws/lifecycle-states.ts';
 import { budgetsOf } from '../drain/judge-budget.ts';
 import { staysOnNode } from '../drain/judge-pod.ts';
 import { type Budget, type Node, nameOf } from '../kubernetes/objects.ts';
 import type { Scope } from '../pass/scope.ts';
 import { clip } from '../text.ts';
 import { allBatches, batchSize, isTarget } from './batches.ts';
-import { isResting, isServing } from './members.ts';
 import type { Rotation } from './memory.ts';
 import { obstacleIn } from './obstacles.ts';
 import { readTemplate } from './template.ts';

@@ -1,5 +1,6 @@
 // Waits for a batch's new nodes. The launch gate lets a doubtful node into service, so its questions are asked again here.
 import pMap from 'p-map';
+import { isCapacity, isLaunching, isServing } from '../aws/lifecycle-states.ts';
 import type { LaunchSettings } from '../contract.ts';
 import { isReadySince, whatItLacks } from '../launch/judge-launch.ts';
 import { POLL_MS } from '../pass/finding.ts';
@@ -8,7 +9,6 @@ import { formatTime, listSome } from '../text.ts';
 import { balancedBatch } from './batches.ts';
 import { newcomersOf } from './departures.ts';
 import { changeAll, isOutgoing, shield } from './marks.ts';
-import { isCapacity, isLaunching, isServing } from './members.ts';
 import { enter, type Leaver } from './memory.ts';
 import { goOn, type Progress, poll, stop, type Turn } from './turn.ts';
 import { describeHost, enteredAt, type Host, unlaunched } from './view.ts';

@@ -2,12 +2,12 @@
 import { drawnFromPool } from '../aws/activities.ts';
 import { type Group, type Member, membersOf } from '../aws/groups.ts';
 import { instancesOfGroup, type Power } from '../aws/instances.ts';
+import { isCapacity, isDeparting, isWarm } from '../aws/lifecycle-states.ts';
 import { ROTATION_TAGS } from '../contract.ts';
 import type { Node } from '../kubernetes/objects.ts';
 import { liveliest } from '../pass/find-node.ts';
 import type { Scope } from '../pass/scope.ts';
 import { parseLedger } from './ledger.ts';
-import { isCapacity, isDeparting } from './members.ts';
 
 /** An instance as Auto Scaling, EC2 and the cluster see it. */
 export interface Host extends Member, Power {
@@ -37,7 +37,7 @@ export async function observe(group: Group, gone: readonly string[], { cluster, 
   const byInstance = Map.groupBy(nodes, ({ instanceId }) => instanceId);
   const unlisted: Power = { power: 'on', launchedAt: Date.now() };
   const hosts = members
-    .filter((member) => !isDeparting(member) && (!gone.includes(member.id) || member.state.startsWith('Warmed')))
+    .filter((member) => !isDeparting(member) && (!gone.includes(member.id) || isWarm(member)))
     .map((member) => ({
       ...member,
       ...(powers.get(member.id) ?? unlisted),

@@ -1,4 +1,5 @@
 import type { Group } from '../aws/groups.ts';
+import { isServing } from '../aws/lifecycle-states.ts';
 import { MARKS, ROTATION_MARKS } from '../contract.ts';
 import type { Cluster } from '../kubernetes/cluster.ts';
 import { isBeingReclaimed, markedTime, undoDrain } from '../kubernetes/marks.ts';
@@ -17,7 +18,7 @@ export function isLeftOver(node: Node, now: number): boolean {
 /** Undoes our cordon on Nodes that are back in service. Their launch does that, unless it cannot reach the cluster. */
 export async function undoLeftovers(groups: readonly Group[], cluster: Cluster): Promise<void> {
   const members = groups.flatMap(({ instances }) => instances);
-  const serving = new Set(members.filter(({ state }) => state === 'InService').map(({ id }) => id));
+  const serving = new Set(members.filter(isServing).map(({ id }) => id));
   if (serving.size === 0) return;
   for (const node of (await cluster.nodes.list({ cordoned: true })).items) {
     if (!serving.has(node.instanceId ?? '') || !isLeftOver(node, Date.now())) continue;

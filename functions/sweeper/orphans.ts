@@ -1,35 +1,16 @@
 // Finds the instances that wait at a hook with no execution to look after them.
+
 import { type Activity, openActivities } from '../aws/activities.ts';
 import type { Member } from '../aws/groups.ts';
 import { type Hook, hooksOf } from '../aws/lifecycle-action.ts';
-import { runningExecutions } from '../aws/step-functions.ts';
+import { type Move, movesWaiting } from '../aws/lifecycle-states.ts';
+import { instancesInWork } from '../aws/step-functions.ts';
 import { ENV, hookName, type Transition } from '../contract.ts';
 import { environment } from '../environment.ts';
 import { formatTime } from '../text.ts';
 
 /** An event that is only slow gets this long. */
 const EVENT_MS = 60_000;
-
-/** A move that one of our hooks can hold. */
-export interface Move {
-  readonly transition: Transition;
-  readonly origin?: string;
-  readonly destination: string;
-}
-
-/** By lifecycle state, the moves that an instance may be in. */
-const MOVES: Readonly<Record<string, readonly Move[]>> = {
-  'Pending:Wait': [{ transition: 'launch', destination: 'AutoScalingGroup' }],
-  'Terminating:Wait': [{ transition: 'terminate', origin: 'AutoScalingGroup', destination: 'EC2' }],
-  'Warmed:Terminating:Wait': [{ transition: 'terminate', origin: 'WarmPool', destination: 'EC2' }],
-  'ReplacingRootVolume:Wait': [
-    { transition: 'terminate', origin: 'AutoScalingGroup', destination: 'AutoScalingGroup' },
-  ],
-  'Warmed:Pending:Wait': [
-    { transition: 'terminate', origin: 'AutoScalingGroup', destination: 'WarmPool' },
-    { transition: 'launch', origin: 'EC2', destination: 'WarmPool' },
-  ],
-};
 
 /** An instance that one of our hooks may be holding, unattended. Only a call about the action can tell. */
 export interface Orphan extends Move {
@@ -44,15 +25,9 @@ export function machineFor(transition: Transition): string {
   return environment(transition === 'launch' ? ENV.launchMachine : ENV.drainMachine);
 }
 
-/** Whether an instance is held at a hook, ours or not. */
-export function isWaiting({ state }: Member): boolean {
-  return Object.hasOwn(MOVES, state);
-}
-
 /** The instances that have a running execution, for each transition. */
-export async function attended(signal: AbortSignal): Promise<Record<Transition, Set<string | undefined>>> {
-  const instancesOf = async (transition: Transition): Promise<Set<string | undefined>> =>
-    new Set((await runningExecutions(machineFor(transition), signal)).map((name) => /^i-[^-]+/.exec(name)?.[0]));
+export async function attended(signal: AbortSignal): Promise<Record<Transition, Set<string>>> {
+  const instancesOf = (transition: Transition): Promise<Set<string>> => instancesInWork(machineFor(transition), signal);
   const [launch, terminate] = await Promise.all([instancesOf('launch'), instancesOf('terminate')]);
   return { launch, terminate };
 }
@@ -71,17 +46,20 @@ function unlisted(now: number): Pick<Activity, 'id' | 'startedAt' | 'description
 export async function orphansIn(
   group: string,
   waiting: readonly Member[],
-  running: Record<Transition, Set<string | undefined>>,
+  running: Record<Transition, Set<string>>,
   signal: AbortSignal,
 ): Promise<Orphan[]> {
-  const unattended = waiting.filter(({ id, state }) => !MOVES[state]?.some((move) => running[move.transition].has(id)));
+  const unattended = waiting.filter(
+    (member) => !movesWaiting(member).some((move) => running[move.transition].has(member.id)),
+  );
   if (unattended.length === 0) return [];
   const [hooks, activities] = await Promise.all([hooksOf(group, signal), openActivities(group, signal)]);
   const now = Date.now();
-  return unattended.flatMap(({ id, state }) => {
+  return unattended.flatMap((member) => {
+    const { id } = member;
     const activity = activities.find(({ instanceId }) => instanceId === id) ?? unlisted(now);
     if (now - activity.startedAt < EVENT_MS) return [];
-    return (MOVES[state] ?? []).flatMap((move) => {
+    return movesWaiting(member).flatMap((move) => {
       const hook = hooks.find(({ name }) => name === hookName(environment(ENV.clusterName), move.transition));
       return hook ? { origin: originOf(activity), ...move, group, instanceId: id, hook, activity } : [];
     });

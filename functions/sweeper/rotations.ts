@@ -1,12 +1,12 @@
 // The sweeper may not resize or terminate, so all that it does about rotations is to start executions.
 import { type Group, membersOf } from '../aws/groups.ts';
 import { activeRefresh } from '../aws/instance-refresh.ts';
+import { isResting, isServing } from '../aws/lifecycle-states.ts';
 import { runningExecutions, startExecution } from '../aws/step-functions.ts';
 import { ENV, ROTATION_TAGS } from '../contract.ts';
 import { environment } from '../environment.ts';
 import { logger } from '../logger.ts';
-import { DRIFT_PREFIX, digest, executionName, isDrift, mayStillAct } from '../rotation/executions.ts';
-import { isResting, isServing } from '../rotation/members.ts';
+import { DRIFT_PREFIX, digest, executionName, HEAL_PREFIX, isDrift, mayStillAct } from '../rotation/executions.ts';
 import { fingerprintOf, isStale, readTemplate } from '../rotation/template.ts';
 
 /** A healing that fails before it has taken the group over leaves no trace but its name, and is tried this often. */
@@ -18,7 +18,10 @@ export async function healRotations(groups: readonly Group[], signal: AbortSigna
   for (const { name: group, tags } of groups) {
     const owner = tags[ROTATION_TAGS.owner];
     if (!owner || (await mayStillAct(machine, owner, signal))) continue;
-    const execution = executionName(`heal-${group}`, digest([group, owner, Math.floor(Date.now() / HEAL_AGAIN_MS)]));
+    const execution = executionName(
+      HEAL_PREFIX + group,
+      digest([group, owner, Math.floor(Date.now() / HEAL_AGAIN_MS)]),
+    );
     if (!(await startExecution(machine, execution, { heal: group }, signal))) continue;
     logger.warn('Started to heal after a rotation', { group, rotation: owner, execution });
   }

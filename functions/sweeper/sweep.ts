@@ -1,10 +1,11 @@
 import pMap from 'p-map';
 import { type Group, managedGroups, membersOf } from '../aws/groups.ts';
+import { isRetained, isWaiting } from '../aws/lifecycle-states.ts';
 import { measure } from '../metrics.ts';
 import { RETURN_MS } from '../pass/scope.ts';
 import { adopt } from './adopt.ts';
 import { checkSetup } from './check-setup.ts';
-import { attended, isWaiting, orphansIn } from './orphans.ts';
+import { attended, orphansIn } from './orphans.ts';
 import { healRotations, rotateOnDrift } from './rotations.ts';
 
 /** Few, because drains need the same rate limit. */
@@ -17,7 +18,7 @@ async function adoptOrphans(groups: readonly Group[], signal: AbortSignal): Prom
   let retained = 0;
   await eachOf(groups, async (group) => {
     const members = await membersOf(group, signal);
-    retained += members.filter(({ state }) => state.endsWith(':Retained')).length;
+    retained += members.filter(isRetained).length;
     const waiting = members.filter(isWaiting);
     if (waiting.length === 0) return;
     running ??= attended(signal);

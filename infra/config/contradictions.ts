@@ -4,24 +4,15 @@ import { DEFAULT_SETTINGS } from '../../functions/contract.ts';
 import type { GroupOptions } from '../options.ts';
 import type { ExistingGroup } from '../props.ts';
 import { hookMetadata, withOptions } from '../settings.ts';
+import { groupNamesProblem, type Neighbours } from './group-names.ts';
 import { UNLIMITED } from './values.ts';
 
 /** CloudFormation's limit on a hook's NotificationMetadata. */
 const METADATA_CHARACTERS = 1023;
 
-/** The groups' names share Lambda's 4 KB of environment with a few other variables. */
-const GROUP_NAMES_CHARACTERS = 2500;
-/** Those 4 KB, less 1,300 for the other settings, the machines' ARNs, the keys and the escapes. */
-const SHARED_CHARACTERS = 2800;
-/** The key and the ARN of one of the user's steps, with a long name. */
-const STEP_CHARACTERS = 150;
-
 /** A config file or the construct's props. */
-interface Whole extends GroupOptions {
+interface Whole extends GroupOptions, Neighbours {
   readonly groups?: ExistingGroup[];
-  readonly beforeDrain?: unknown;
-  readonly afterDrain?: unknown;
-  readonly launchCheck?: unknown;
 }
 
 /** Keys that cannot all hold, and the one at which to say so. */
@@ -65,25 +56,6 @@ export function metadataProblem(metadata: string): string | undefined {
   return (
     `the settings take ${metadata.length} characters, and a hook carries at most ${METADATA_CHARACTERS}. ` +
     'Shorten startupTaints or requiredLabels, or move those checks to a launchCheck function'
-  );
-}
-
-/** What is left for the names beside the stack's own launch lists and the user's steps. */
-function roomForNames(config: Whole): number {
-  const steps = [config.beforeDrain, config.afterDrain, config.launchCheck].filter(Boolean).length;
-  const lists = JSON.stringify([config.launch?.startupTaints, config.launch?.requiredLabels]);
-  // Lambda counts the escapes of the quotes too.
-  const taken = JSON.stringify(lists).length + steps * STEP_CHARACTERS;
-  return Math.min(GROUP_NAMES_CHARACTERS, Math.max(SHARED_CHARACTERS - taken, GROUP_NAMES_CHARACTERS / 4));
-}
-
-/** Why the functions cannot be told of all these groups, if they cannot. */
-export function groupNamesProblem(names: readonly string[], config: Whole): string | undefined {
-  const [length, room] = [JSON.stringify(names).length, roomForNames(config)];
-  if (length <= room) return undefined;
-  return (
-    `the names of ${names.length} groups take ${length} characters as JSON, and Lambda's 4 KB of environment leaves ` +
-    `them ${room}. Use fewer groups or shorter names, or define groups in the CDK app, where they are known by a tag`
   );
 }
 

@@ -1,5 +1,8 @@
+import { Stack } from 'aws-cdk-lib';
 import { Rule } from 'aws-cdk-lib/aws-events';
 import { SfnStateMachine } from 'aws-cdk-lib/aws-events-targets';
+import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import type { IStateMachine, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
@@ -7,6 +10,9 @@ import { notifyDefinition } from '../../statemachines/notify.ts';
 import { machine } from '../machine.ts';
 import { consoleHosts } from './console.ts';
 import { failuresOf, RED_BY_DESIGN } from './failures.ts';
+
+/** What it takes to publish to a topic that is encrypted with a customer's key. */
+const KEY_ACTIONS = ['kms:Decrypt', 'kms:GenerateDataKey*'];
 
 /** Properties of a Notifier. */
 export interface NotifierProps {
@@ -40,5 +46,19 @@ export class Notifier extends Construct {
       eventPattern: failuresOf(machines),
       targets: [new SfnStateMachine(this.machine)],
     });
+    if (topic.masterKey) this.#grantOn(topic.masterKey);
+  }
+
+  /** Alarms publish as CloudWatch, which only the key's own policy can admit. CDK skips that for an imported key. */
+  #grantOn(key: IKey): void {
+    key.grant(this.machine, ...KEY_ACTIONS);
+    key.addToResourcePolicy(
+      new PolicyStatement({
+        principals: [new ServicePrincipal('cloudwatch.amazonaws.com')],
+        actions: KEY_ACTIONS,
+        resources: ['*'],
+        conditions: { StringEqualsIfExists: { 'aws:SourceAccount': Stack.of(this).account } },
+      }),
+    );
   }
 }

@@ -14,7 +14,10 @@ export function fullLifecycle(stack, id = 'Lifecycle', clusterName = 'prod') {
     interruptions: { scheduledMaintenance: true },
     rotation: { onDrift: true },
     beforeDrain: LambdaFunction.fromFunctionArn(stack, `${id}Step`, arn('lambda', 'function:step')),
-    notifications: Topic.fromTopicArn(stack, `${id}Topic`, arn('sns', 'alerts')),
+    notifications: Topic.fromTopicAttributes(stack, `${id}Topic`, {
+      topicArn: arn('sns', 'alerts'),
+      keyArn: arn('kms', 'key/1234abcd-12ab-34cd-56ef-1234567890ab'),
+    }),
     vpc: importedVpc(stack, `${id}Vpc`),
   });
   lifecycle.addAutoScalingGroup(newGroup(stack, `Group${id}`));

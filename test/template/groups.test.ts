@@ -53,7 +53,7 @@ describe('an existing group', () => {
     for (const { id, PolicyDocument } of groupPolicies(both)) {
       expect(PolicyDocument.Statement).toMatchObject([{ Resource: [groupArn('a'), groupArn('b')] }]);
       expect(one.Resources).not.toHaveProperty(id);
-      for (const hook of idsOf(both, HOOK)) expect(createdBefore(both, hook)).toContain(id);
+      for (const { DependsOn } of resourcesOf(both, HOOK)) expect(DependsOn).toContain(id);
     }
   });
 
@@ -94,12 +94,19 @@ describe('a group that the app defines', () => {
     const ours = Object.keys(template.Resources).filter((id) => /^Lifecycle(Responder|Guards)/.test(id));
     expect(createdBefore(template, group.id)).toEqual(expect.arrayContaining(ours));
 
-    expect(group.Tags).toContainEqual({ Key: 'eks-node-lifecycle/cluster', Value: 'prod', PropagateAtLaunch: true });
+    expect(group.Tags).toContainEqual({ Key: 'eks-node-lifecycle/cluster', Value: 'prod', PropagateAtLaunch: false });
     expect(groupPolicies(template)).not.toEqual([]);
     for (const { PolicyDocument } of groupPolicies(template)) {
       const Condition = { StringEquals: { 'autoscaling:ResourceTag/eks-node-lifecycle/cluster': 'prod' } };
       expect(PolicyDocument.Statement).toMatchObject([{ Resource: groupArn('*'), Condition }]);
     }
+  });
+
+  test('gives its instances only tags that instance metadata can show', () => {
+    const template = templateOf({}, (lifecycle, stack) => lifecycle.addAutoScalingGroup(newGroup(stack)));
+    const propagated = resourcesOf(template, GROUP)[0].Tags.filter(({ PropagateAtLaunch }) => PropagateAtLaunch);
+    expect(propagated).toContainEqual({ Key: 'eks-node-lifecycle:cluster', Value: 'prod', PropagateAtLaunch: true });
+    expect(propagated.filter(({ Key }) => !/^[\w+=,.@:-]+$/.test(Key))).toEqual([]);
   });
 
   const theirs = { lifecycleHookName: 'backup', lifecycleTransition: 'autoscaling:EC2_INSTANCE_TERMINATING' };

@@ -205,7 +205,7 @@ describe('the metric methods', () => {
 
 test('the outputs link to the dashboard and to each machine that works on nodes', () => {
   const links = Object.values(template.Outputs).flatMap(({ Value }) => {
-    const parts = Value['Fn::Join'][1];
+    const parts = Value['Fn::Join']?.[1] ?? [];
     return parts[0] === 'https://' ? parts.at(-1).Ref : [];
   });
   const working = idsOf(template, 'AWS::StepFunctions::StateMachine').filter((id) => !id.includes('Notify'));

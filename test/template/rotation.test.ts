@@ -32,12 +32,13 @@ test("only the rotation's role may terminate, resize or tag, and it has one func
 
 test('each of those rights is limited to managed groups, by name or by tag', () => {
   const limits = writes.map(({ Resource, Condition }) => Condition?.StringEquals ?? JSON.stringify(Resource));
-  expect(limits).toHaveLength(4);
+  expect(limits).toHaveLength(5);
   expect(limits).toEqual(
     expect.arrayContaining([
       expect.stringContaining('autoScalingGroupName/workers"'),
       { 'autoscaling:ResourceTag/eks-node-lifecycle/cluster': 'prod' },
       { 'ec2:ResourceTag/aws:autoscaling:groupName': ['workers'] },
+      { 'ec2:ResourceTag/eks-node-lifecycle:cluster': ['prod'] },
       { 'ec2:ResourceTag/eks-node-lifecycle/cluster': ['prod'] },
     ]),
   );

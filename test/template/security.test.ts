@@ -70,7 +70,7 @@ describe("cdk-nag's AwsSolutions pack", () => {
 
   test('finds no wildcard but those that the reason names', () => {
     const named =
-      /\[Resource::(\*|.*:(targetgroup|loadbalancer|instance)\/\*|.*:autoScalingGroup:\*:.*|.*:execution:<.*>:\*|<\w+\.Arn>:\*)\]$/;
+      /\[Action::kms:GenerateDataKey\*\]$|\[Resource::(\*|.*:(targetgroup|loadbalancer|instance)\/\*|.*:autoScalingGroup:\*:.*|.*:execution:<.*>:\*|<\w+\.Arn>:\*)\]$/;
     expect(unacknowledged.filter((name) => name.includes('IAM5') && !named.test(name))).toEqual([]);
   });
 

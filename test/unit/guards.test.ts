@@ -2,8 +2,9 @@
 import { EKSClient } from '@aws-sdk/client-eks';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { readInstance } from '../../functions/aws/ec2.ts';
-import { managedGroups, managedNames, readGroup, warmInstances } from '../../functions/aws/groups.ts';
+import { managedGroups, managedNames, membersOf, readGroup, readGroups } from '../../functions/aws/groups.ts';
 import { complete, heartbeat, hooksOf } from '../../functions/aws/lifecycle-action.ts';
+import { instancesInWork, runningExecutions } from '../../functions/aws/step-functions.ts';
 import { GUARDS, hookName } from '../../functions/contract.ts';
 import { guardFor } from '../../functions/deployment/guards.ts';
 import { connect } from '../../functions/kubernetes/connection.ts';
@@ -12,6 +13,7 @@ import { missingRights } from '../../functions/kubernetes/rights.ts';
 vi.mock('../../functions/aws/ec2.ts');
 vi.mock('../../functions/aws/groups.ts');
 vi.mock('../../functions/aws/lifecycle-action.ts');
+vi.mock('../../functions/aws/step-functions.ts');
 vi.mock('../../functions/kubernetes/connection.ts');
 vi.mock('../../functions/kubernetes/rights.ts');
 vi.mock('node:timers/promises', () => ({ setTimeout: () => new Promise(setImmediate) }));
@@ -23,18 +25,23 @@ const guard = (kind, ResourceProperties, more) =>
 const update = (old, next, more) =>
   guard('preflight', next, { RequestType: 'Update', OldResourceProperties: old, ...more });
 const soon = () => AbortSignal.timeout(200);
-const groupWith = (state) => ({ name: 'a', instances: [{ id: 'i-0a', state }] });
+const groupWith = (state) => ({ name: 'a', tags: {}, instances: [{ id: 'i-0a', state }] });
 let cluster;
 
 beforeEach(() => {
   vi.resetAllMocks();
   vi.stubEnv('CLUSTER_NAME', 'prod');
+  vi.stubEnv('ROTATE_MACHINE_ARN', 'rotate');
+  vi.stubEnv('INTERRUPTION_MACHINE_ARN', 'interruption');
   cluster = { createdAt: new Date(Date.now() - 30 * DAY_MS) };
   vi.spyOn(EKSClient.prototype, 'send').mockImplementation(async () => ({ cluster }));
   connect.mockResolvedValue({ makeApiClient: () => ({ listNode: async () => ({ items: [] }) }) });
   missingRights.mockResolvedValue([]);
   managedNames.mockReturnValue(['a']);
-  warmInstances.mockResolvedValue([]);
+  membersOf.mockImplementation(async ({ instances }) => instances);
+  readGroups.mockResolvedValue([]);
+  runningExecutions.mockResolvedValue([]);
+  instancesInWork.mockResolvedValue(new Set());
   hooksOf.mockResolvedValue([]);
 });
 
@@ -77,18 +84,26 @@ test('the rollback of a refused update checks nothing', async () => {
 test('a group that is gone is dropped at once', async () => {
   await update(properties('a', 'b'), properties('a')).apply(soon());
   await guard('removal', properties('a', 'b')).remove(soon());
-  expect(readGroup.mock.calls.map(([name]) => name)).toEqual(['b', 'b']);
+  expect(readGroups.mock.calls.map(([names]) => names)).toEqual([['b'], ['b']]);
   expect(managedGroups).not.toHaveBeenCalled();
 });
 
-test('an instance that is still leaving its load balancers counts as draining', async () => {
-  await expect(withOurHooks('Terminating')).rejects.toThrow(/drain is open on i-0a/);
-});
+test.each(['Terminating', 'Warmed:Terminating', 'ReplacingRootVolume'])(
+  'an instance in %s, whose drain comes next, counts as draining',
+  async (state) => {
+    await expect(withOurHooks(state)).rejects.toThrow(/drain is open on i-0a/);
+  },
+);
 
-test('an instance that returns to the warm pool counts as draining', async () => {
-  heartbeat.mockResolvedValue(true);
-  await expect(withOurHooks('Warmed:Pending:Wait')).rejects.toThrow(/drain is open on i-0a/);
-});
+test.each(['Terminating:Wait', 'Warmed:Pending:Wait', 'Warmed:Terminating:Wait', 'ReplacingRootVolume:Wait'])(
+  'an instance in %s counts as draining while our action is open, and not while it is another hook that holds it',
+  async (state) => {
+    heartbeat.mockResolvedValue(true);
+    await expect(withOurHooks(state)).rejects.toThrow(/drain is open on i-0a/);
+    heartbeat.mockResolvedValue(false);
+    await withOurHooks(state);
+  },
+);
 
 test('a launch that has not reached the hook yet is waited for, and continued', async () => {
   await withOurHooks('Pending', 'Pending:Wait');

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { App } from 'aws-cdk-lib';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { GROUP_TAG, GUARDS, hookName, MARKS, ROTATION_TAGS } from '../../functions/contract.ts';
+import { GROUP_TAG, GUARDS, hookName, INSTANCE_TAG, MARKS, ROTATION_TAGS } from '../../functions/contract.ts';
 import { outageLimit } from '../../functions/drain/conclude.ts';
 import { readDrain } from '../../functions/drain/read-drain.ts';
 import { isPaused, markedTime, undoDrain } from '../../functions/kubernetes/marks.ts';
@@ -95,6 +95,7 @@ describe('marks and tags', () => {
   });
 
   test('the other names stay', () => {
+    expect(INSTANCE_TAG).toBe('eks-node-lifecycle:cluster');
     expect([GROUP_TAG, MARKS.overriding, MARKS.exclusionWas, ROTATION_TAGS.tried, ...Object.values(GUARDS)]).toEqual(
       expect.arrayContaining([
         ...['cluster', 'overriding', 'exclusion-was', 'tried-template'].map((name) => `eks-node-lifecycle/${name}`),

@@ -1,0 +1,77 @@
+// The last step of a removal. It comes after the hooks have gone, so that no new drain can undo it.
+import { randomUUID } from 'node:crypto';
+import { type Group, membersOf, readGroups } from '../aws/groups.ts';
+import { hasOurHooks } from '../aws/lifecycle-action.ts';
+import { isDeparting, isServing } from '../aws/lifecycle-states.ts';
+import { startExecution } from '../aws/step-functions.ts';
+import { ENV, type GuardProperties, ROTATION_TAGS } from '../contract.ts';
+import { environment } from '../environment.ts';
+import { disconnect } from '../kubernetes/connection.ts';
+import { logger } from '../logger.ts';
+import { executionName } from '../rotation/executions.ts';
+import { describeError } from '../text.ts';
+import { CLEARING_ADVICE, clearNodes } from './clear-nodes.ts';
+import { AWS_ADVICE } from './cluster-check.ts';
+import { NotYet, persist } from './persist.ts';
+import { release } from './release.ts';
+
+/** How long a step is tried whose failure harms no workload, and so must not hold up a removal. */
+const BRIEF_MS = 20_000;
+
+function warnOf(error: unknown): void {
+  logger.warn('The removal may have left something behind', { reason: describeError(error) });
+}
+
+/** Those of some groups that have lost our hooks, and whether any has an instance that is yet to enter service. */
+async function letGo(
+  { ClusterName, Groups = [] }: GuardProperties,
+  signal: AbortSignal,
+): Promise<{ names: string[]; anyReturning: boolean }> {
+  const found = { names: [] as string[], anyReturning: false };
+  for (const group of await readGroups(Groups, signal)) {
+    if (await hasOurHooks(group.name, ClusterName, signal)) continue;
+    found.names.push(group.name);
+    found.anyReturning ||= (await membersOf(group, signal)).some((it) => !isServing(it) && !isDeparting(it));
+  }
+  return found;
+}
+
+/** Removes the one tag that outlasts a rotation. Only a rotation's role may do that. */
+function forgetTemplates(names: readonly string[], signal: AbortSignal): Promise<void> {
+  const unique = randomUUID();
+  const isTagged = ({ tags }: Group): boolean => ROTATION_TAGS.tried in tags;
+  return persist(signal, String, async () => {
+    const forget = (await readGroups(names, signal)).filter(isTagged).map(({ name }) => name);
+    if (forget.length === 0) return;
+    await startExecution(environment(ENV.rotateMachine), executionName('forget', unique), { forget }, signal);
+    throw new NotYet(`The tag ${ROTATION_TAGS.tried} is still on ${forget.join(', ')}.`);
+  });
+}
+
+/** A cluster that does not answer fails the removal only where an instance could come back cordoned. */
+async function clearCluster(clusterName: string, anyReturning: boolean, signal: AbortSignal): Promise<void> {
+  const giveUpAt = anyReturning ? Number.POSITIVE_INFINITY : Date.now() + BRIEF_MS;
+  const explain = (fault: string): string =>
+    `Could not take our cordons off the Nodes of cluster ${clusterName} (${fault}). ${CLEARING_ADVICE}`;
+  const attempt = (): Promise<void> =>
+    clearNodes(clusterName, signal).catch((error: unknown) => {
+      if (error instanceof NotYet || Date.now() < giveUpAt) throw error;
+      warnOf(error);
+    });
+  // The connection that is kept between invocations may be to another cluster, before this step and after it.
+  await disconnect();
+  await persist(signal, explain, attempt).finally(disconnect);
+}
+
+/** Undoes what we did to the groups of an earlier deployment that have lost our hooks, and to their Nodes. */
+export async function tidyUp(earlier: GuardProperties, signal: AbortSignal): Promise<void> {
+  const { ClusterName: clusterName, AppGroups = '0' } = earlier;
+  const explain = (fault: string): string => `Could not read the groups (${fault}). ${AWS_ADVICE} ${CLEARING_ADVICE}`;
+  const { names, anyReturning } = await persist(signal, explain, () => letGo(earlier, signal));
+  if (names.length === 0 && AppGroups === '0') return;
+
+  // A rotation may have begun while a warm pool was being deleted. It stops by itself, now that the hooks are gone.
+  await release({ clusterName, groups: () => readGroups(names, signal), occasion: 'clean-up' }, signal);
+  await forgetTemplates(names, AbortSignal.any([signal, AbortSignal.timeout(BRIEF_MS)])).catch(warnOf);
+  await clearCluster(clusterName, anyReturning, signal);
+}
