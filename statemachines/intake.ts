@@ -21,6 +21,8 @@ import { hasString } from './lifecycle-call.ts';
 const ALREADY_STARTED = 'StepFunctions.ExecutionAlreadyExistsException';
 const TOKEN = '$.detail.LifecycleActionToken';
 const COMMUNICATION = '$.detail.communicationId';
+/** AWS refuses a machine that has a name with a hyphen after a dot in an intrinsic function. */
+const SPOT_INSTANCE = "$.detail['instance-id']";
 
 /** The `detail-type` of each event that we answer. */
 export const EVENT_TYPES = {
@@ -94,7 +96,7 @@ export function intakeDefinition(scope: Construct, targets: IntakeTargets): ICha
       start('Start rotate', targets.rotate, name, {}),
     );
   }
-  const spotName = joined('$.detail.instance-id', '$.id');
+  const spotName = joined(SPOT_INSTANCE, '$.id');
   return route
     .when(isA(EVENT_TYPES.spot), start('Start interruption', targets.interruption, spotName, seedState('terminate', 0)))
     .otherwise(new Succeed(scope, 'Not for us'));
