@@ -1,8 +1,9 @@
 // Finds Node 24, the control plane's programs and kubectl, and installs the missing ones from conda-forge.
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull, homedir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
+import { basename, delimiter, join, resolve } from 'node:path';
 import { PROGRESS, ROOT, run, SetupError } from './process.mjs';
 
 const KUBERNETES = { conda: 'kubernetes-server', oldest: [1, 31] };
@@ -35,15 +36,14 @@ function isSuitable(name, path) {
   return major === oldest[0] ? minor >= oldest[1] : major > oldest[0] && !sameMajor;
 }
 
+const pinsIn = (file) => readFileSync(join(ROOT, file), 'utf8').match(/[\w-]+=\S+/g);
+
 /** A program's line in environment.yml, such as `etcd=3.4.16`. */
-function pinOf(name) {
-  const pins = readFileSync(join(ROOT, 'environment.yml'), 'utf8').match(/[\w-]+=\S+/g);
-  return pins.find((pin) => pin.startsWith(`${PROGRAMS[name].conda}=`));
-}
+const pinOf = (name) => pinsIn('environment.yml').find((pin) => pin.startsWith(`${PROGRAMS[name].conda}=`));
 
 // One folder a package, so that a task installs only what it lacks and a new pin leaves the others alone.
 const prefixOf = (pin) => join(CACHE, pin.replace('=', '-'));
-const markerOf = (pin) => join(prefixOf(pin), '.complete');
+const markerIn = (prefix) => join(prefix, '.complete');
 
 function findConda() {
   // `conda init` and its kin define shell functions and leave the program's path in a variable.
@@ -54,7 +54,7 @@ function findConda() {
 function find(name) {
   const own = [...candidates(name), ...(name === 'node' ? [process.execPath] : [])];
   const cached = join(prefixOf(pinOf(name)), 'bin', name);
-  const isCached = existsSync(markerOf(pinOf(name))) && existsSync(cached);
+  const isCached = existsSync(markerIn(prefixOf(pinOf(name)))) && existsSync(cached);
   if (PROGRAMS[name].prefersPin && (isCached || findConda())) return isCached ? cached : undefined;
   return own.find((path) => isSuitable(name, path)) ?? (isCached ? cached : undefined);
 }
@@ -73,31 +73,39 @@ function whatToInstall(missing) {
   ].join('\n');
 }
 
-async function install(missing) {
+/** Installs packages into a folder of their own. `advice` says what to do when that cannot be done. */
+async function install(prefix, pins, advice) {
   const conda = findConda();
-  if (!conda) throw new SetupError(whatToInstall(missing));
+  if (!conda) throw new SetupError(advice);
 
+  console.error(`set-up: installing ${pins.join(', ')} from conda-forge into ${prefix}`);
   mkdirSync(CACHE, { recursive: true });
-  for (const pin of new Set(missing.map(pinOf))) {
-    const prefix = prefixOf(pin);
-    console.error(`set-up: installing ${pin} from conda-forge into ${prefix}`);
-    rmSync(prefix, { recursive: true, force: true });
-    const args = ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', pin];
-    if ((await run(conda, args, { stdio: PROGRESS })) !== 0) {
-      throw new SetupError(`${conda} could not install ${pin}. Its output is above.\n${whatToInstall(missing)}`);
-    }
-    writeFileSync(markerOf(pin), '');
+  rmSync(prefix, { recursive: true, force: true });
+  const args = ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', ...pins];
+  if ((await run(conda, args, { stdio: PROGRESS })) !== 0) {
+    throw new SetupError(`${conda} could not install ${pins.join(', ')}. Its output is above.\n${advice}`);
   }
+  writeFileSync(markerIn(prefix), '');
 }
 
 /** The path of each named program. The user's own are preferred to ours, kubectl aside. */
 export async function findPrograms(names) {
   const paths = Object.fromEntries(names.map((name) => [name, find(name)]));
   const missing = names.filter((name) => !paths[name]);
-  if (missing.length > 0) await install(missing);
+  for (const pin of new Set(missing.map(pinOf))) await install(prefixOf(pin), [pin], whatToInstall(missing));
   for (const name of missing) {
     paths[name] = find(name);
     if (!paths[name]) throw new SetupError(whatToInstall([name]));
   }
   return paths;
+}
+
+/** The folder that holds all of an environment file's packages together, as Python needs. A new pin gives a new one. */
+export async function findEnvironment(file) {
+  const pins = pinsIn(file);
+  const hash = createHash('sha256').update(pins.join(' ')).digest('hex').slice(0, 8);
+  const prefix = join(CACHE, `${basename(file, '.yml')}-${hash}`);
+  const advice = `This command needs micromamba, mamba or conda, to install the packages in ${file}.`;
+  if (!existsSync(markerIn(prefix))) await install(prefix, pins, advice);
+  return prefix;
 }
