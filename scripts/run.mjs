@@ -3,7 +3,7 @@
 import { delimiter, dirname, join } from 'node:path';
 import { installDependencies } from './dependencies.mjs';
 import { ROOT, run, SetupError } from './process.mjs';
-import { CONTROL_PLANE, findPrograms } from './programs.mjs';
+import { CONTROL_PLANE, findEnvironment, findPrograms } from './programs.mjs';
 
 const tool = (path, ...args) => [join(ROOT, 'node_modules', path), ...args];
 const biome = (...args) => tool('@biomejs/biome/bin/biome', ...args);
@@ -28,6 +28,11 @@ const TASKS = {
   'bench:functions': bench('functions'),
   'bench:scale': bench('scale'),
   'test:unit': { build: true, command: vitest('--project', 'unit') },
+  'test:aws-rules': {
+    build: true,
+    environment: 'test/aws-rules/environment.yml',
+    command: vitest('--config', 'test/aws-rules/vitest.config.mjs'),
+  },
   lint: { command: biome('ci', '--error-on-warnings') },
   format: { command: biome('check', '--write') },
   typecheck: { command: tsc() },
@@ -49,6 +54,7 @@ async function main([name, ...args]) {
     ...process.env,
     PATH: `${dirname(node)}${delimiter}${process.env.PATH}`,
     TESTBED_PROGRAMS: JSON.stringify(programs),
+    ...(task.environment && { TASK_ENVIRONMENT: await findEnvironment(task.environment) }),
   };
   if (!task.installed) await installDependencies(env);
   if (task.build && (await run(node, [join(ROOT, 'scripts/build.mjs')], { env })) !== 0) {
