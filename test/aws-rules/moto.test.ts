@@ -32,7 +32,7 @@ describe("on moto's interpreter", () => {
 
   test.each(ROUTES.map((route, index) => [route.title, route, index]))('%s', (_title, route, index) => {
     const { executions, calls } = results[index];
-    expect(executions.flatMap(({ runtimeErrors }) => runtimeErrors)).toEqual([]);
+    expect([...new Set(executions.flatMap(({ runtimeErrors }) => runtimeErrors))]).toEqual([]);
     expect(executions).toMatchObject(route.ends);
     for (const [operation, requests] of Object.entries(route.calls)) {
       expect(calls[operation] ?? [], operation).toMatchObject(requests);
