@@ -111,6 +111,7 @@ async function play(stage: Stage, pacer: Pacer, realSpeed: boolean): Promise<Rep
       desired: group.desired,
       max: group.max,
       tags: tagsOf(group),
+      hooks: [...group.hooks.keys()].sort(),
     })),
     problems: [
       ...world.triggers.missed,

@@ -40,7 +40,7 @@ test('the demo prints its timeline, writes its report, and leaves nothing behind
     targets: '',
     requests: 'at service caller operation target dryRun status',
     usage: 'transitions lambdaRequests lambdaGbSeconds dollars sweeps',
-    groups: 'name desired max tags',
+    groups: 'name desired max tags hooks',
     capacity: 'at readyNodes',
     volumes: '',
     metrics: 'at name value dimensions namespace',

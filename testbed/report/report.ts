@@ -67,6 +67,8 @@ export interface GroupRecord {
   desired: number;
   max: number;
   tags: Record<string, string>;
+  /** The names of its lifecycle hooks, ours and others', in alphabetical order. */
+  hooks: string[];
 }
 
 export interface CapacityRecord {

@@ -37,7 +37,7 @@ const FIELDS = {
   instances: ['id', 'group', 'state', 'stale', 'power'],
   requests: ['at', 'service', 'caller', 'operation', 'target', 'dryRun', 'status'],
   targets: ['targetGroup', 'instance', 'port', 'deregisteredAt', 'drainedAt'],
-  groups: ['name', 'desired', 'max', 'tags'],
+  groups: ['name', 'desired', 'max', 'tags', 'hooks'],
   capacity: ['at', 'readyNodes'],
   volumes: ['name', 'node', 'detachedAt'],
   metrics: ['at', 'name', 'value', 'dimensions', 'namespace'],
