@@ -5,6 +5,10 @@ import type { ApiServer } from './kubernetes/api-server.ts';
 import { ControlPlane } from './kubernetes/control-plane.ts';
 import { putBack, takeSnapshot } from './kubernetes/etcd-snapshot.ts';
 import { type Authenticate, startTokenWebhook } from './kubernetes/token-webhook.ts';
+import type { BuildOptions } from './release/build.ts';
+import { resolveCommit } from './release/repository.ts';
+import { synthesizeRelease } from './release/synthesize.ts';
+import type { Release } from './scenario/release.ts';
 import { Replays } from './stack/replays.ts';
 import { type Assembly, synthesize } from './stack/synthesize.ts';
 import { Workspace } from './workspace.ts';
@@ -26,7 +30,7 @@ export class Rig implements AsyncDisposable {
     write: (entries) => putBack(this.#prepared().etcdUrl, entries, [...entries.keys()]),
   });
   readonly #resources = new AsyncDisposableStack();
-  /** By config. */
+  /** By config, and for a release by commit and config. */
   readonly #assemblies = new Map<string, Assembly>();
   #workspace?: Workspace;
   #controlPlane?: ControlPlane;
@@ -63,6 +67,17 @@ export class Rig implements AsyncDisposable {
   /** The same, as a copy that may be changed. */
   privateAssembly(config: Config): Assembly {
     return synthesize(config, mkdtempSync(this.#path('cdk.out-')));
+  }
+
+  /** The stack that a release makes. Its assets have a folder of their own, and so have those of a private copy. */
+  async releaseAssembly(release: Release, options: BuildOptions & { isPrivate?: boolean } = {}): Promise<Assembly> {
+    const commit = await resolveCommit(release.name);
+    if (options.isPrivate) return synthesizeRelease(release, commit, mkdtempSync(this.#path('cdk.out-')), options);
+    const key = JSON.stringify([commit, release.config]);
+    const assembly =
+      this.#assemblies.get(key) ?? (await synthesizeRelease(release, commit, this.#path(`cdk.out-${commit}`), options));
+    this.#assemblies.set(key, assembly);
+    return assembly;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

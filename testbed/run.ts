@@ -1,5 +1,4 @@
 import { InputError } from '../infra/config/input-error.ts';
-import type { Config } from '../infra/config/schema.ts';
 import { startCloud } from './aws/cloud.ts';
 import { isStale, tagsOf } from './aws/group.ts';
 import { attachCluster } from './kubernetes/cluster.ts';
@@ -8,6 +7,7 @@ import type { TimelineEntry } from './report/recorder.ts';
 import type { Report } from './report/report.ts';
 import { Rig } from './rig.ts';
 import type { Scenario } from './scenario/scenario.ts';
+import { prepareAssemblies } from './stack/assemblies.ts';
 import type { Replays } from './stack/replays.ts';
 import type { Shortcut } from './stack/stack.ts';
 import type { Assembly } from './stack/synthesize.ts';
@@ -59,8 +59,8 @@ async function deployStack(stage: Stage, pacer: Pacer, assembly: Assembly, repla
   const rbac = scenario.manifests.filter(({ kind }) => kind.startsWith('ClusterRole'));
   await stage.cluster.objects.apply(rbac);
 
-  const { config, groups, otherHooks, accessEntryDelay } = scenario;
-  const setting = [config.installRbac, rbac, groups, otherHooks, accessEntryDelay];
+  const { config, release, groups, otherHooks, accessEntryDelay } = scenario;
+  const setting = [assembly.commit, release?.config, config.installRbac, rbac, groups, otherHooks, accessEntryDelay];
   const shortcut: Shortcut | undefined =
     replays && ((given, create) => replays.create([given, setting], world, create));
   const { status, reason } = await pacer.during(stage.stack.deploy(assembly, shortcut));
@@ -133,6 +133,9 @@ export async function runScenario(scenario: Scenario, options: RunOptions = {}):
   } = options;
   await using resources = new AsyncDisposableStack();
   const rig = options.rig ?? resources.use(new Rig());
+  // Before the clock is installed, since a build takes real time and is no part of the run.
+  const synthesize = await prepareAssemblies(scenario, rig, { onProgress, tamper, signal });
+  signal?.throwIfAborted();
   const clock = new Clock();
   resources.defer(clock.install());
   const world = createWorld(onEntry);
@@ -140,11 +143,6 @@ export async function runScenario(scenario: Scenario, options: RunOptions = {}):
   signal?.addEventListener('abort', () => activity.fail(signal.reason));
   const host = { clock: clock.buffer, onLog, compileCache: realSpeed ? undefined : rig.compileCache };
   const cloud = await startCloud(world, scenario.config.clusterName, host, resources);
-  const synthesize = (config: Config): Assembly => {
-    const assembly = tamper ? rig.privateAssembly(config) : rig.assembly(config);
-    tamper?.(assembly);
-    return assembly;
-  };
 
   onProgress('Starting etcd and the Kubernetes control plane, and synthesizing the stack');
   await rig.prepare({
@@ -156,7 +154,7 @@ export async function runScenario(scenario: Scenario, options: RunOptions = {}):
       return undefined;
     },
   });
-  const assembly = synthesize(scenario.config);
+  const assembly = synthesize(scenario);
   const server = await rig.ready();
   const cluster = await attachCluster(world, server, cloud.eks, resources);
   const pacer = new Pacer(clock, activity, [cloud.lambda, cluster.settler]);

@@ -10,7 +10,10 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
+      # The upgrade scenarios build an earlier commit.
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       # The oldest that the package supports. The scripts install Node 24 for the rest.
       - uses: actions/setup-node@v4
         with:

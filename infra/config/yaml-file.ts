@@ -1,5 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
-import { parseAllDocuments } from 'yaml';
+import { type Document, parseAllDocuments } from 'yaml';
 import { InputError } from './input-error.ts';
 
 const LARGEST_FILE_BYTES = 1_000_000;
@@ -36,22 +36,23 @@ function readConfigText(path: string): string {
 }
 
 const readText = (path: string): string => decode(readFileSync(path));
+const toValue = (document: Document): unknown => document.toJS();
 
 /** The documents in a YAML or JSON file, without the empty ones. */
-export function readYamlDocuments(path: string, read = readText): unknown[] {
+export function readYamlDocuments(path: string, { read = readText, convert = toValue } = {}): unknown[] {
   try {
     const documents = parseAllDocuments(read(path), { merge: true });
     const [problem] = documents.flatMap((document) => [...document.errors, ...document.warnings]);
     if (problem) throw problem;
-    return documents.map((document) => document.toJS()).filter((value) => value !== null);
+    return documents.map(convert).filter((value) => value !== null);
   } catch (error) {
     throw new InputError(`Cannot read ${path}: ${error instanceof Error ? error.message : error}`);
   }
 }
 
 /** The one document in a YAML or JSON file. */
-export function readYamlFile(path: string, read = readText): unknown {
-  const documents = readYamlDocuments(path, read);
+export function readYamlFile(path: string, { read = readText, convert = toValue } = {}): unknown {
+  const documents = readYamlDocuments(path, { read, convert });
   if (documents.length === 1) return documents[0];
   const problem = documents.length === 0 ? 'it is empty' : `it holds ${documents.length} documents, and must hold one`;
   throw new InputError(`Cannot use ${path}: ${problem}.`);
@@ -59,5 +60,5 @@ export function readYamlFile(path: string, read = readText): unknown {
 
 /** The contents of a config file. */
 export function readConfigFile(path: string): unknown {
-  return readYamlFile(path, readConfigText);
+  return readYamlFile(path, { read: readConfigText });
 }

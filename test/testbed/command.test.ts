@@ -46,6 +46,7 @@ test('the demo prints its timeline, writes its report, and leaves nothing behind
     metrics: 'at name value dimensions namespace',
     notifications: '',
     deployments: '',
+    handovers: '',
     problems: '',
   });
   const { transitions, lambdaRequests, lambdaGbSeconds, dollars } = report.usage;

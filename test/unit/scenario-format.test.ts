@@ -1,7 +1,10 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { unmetExpectations } from '../../testbed/report/check.ts';
 import { expectations } from '../../testbed/scenario/expectations.ts';
-import { parseScenario } from '../../testbed/scenario/scenario.ts';
+import { loadScenario, parseScenario } from '../../testbed/scenario/scenario.ts';
+import { scratch } from '../support/command.ts';
 
 const id = 'i-0000000000000000a';
 const parse = (scenario) => parseScenario({ instances: [{ id, node: 'a' }], ...scenario }, 'test.yaml');
@@ -34,6 +37,12 @@ test.each([
   [{ timeline: [{ at: 0, deploy: { config: { groups: [] } } }] }, 'clusterName'],
   [{ instances: [{ id, count: 2 }] }, 'count needs an id'],
   [{ manifests: [pod({ 'testbed/detach': '1s' })] }, 'testbed/detach: unknown key'],
+  [{ release: 129088 }, 'release: must name a commit'],
+  [{ release: '' }, 'release: must name a commit'],
+  [{ release: 'v1', config: { groups: ['workers'] } }, 'clusterName'],
+  [{ timeline: [{ at: 0, terminate: id, release: 'v1' }] }, 'timeline[0].release: goes only with a deploy step'],
+  [{ timeline: [{ at: 0, release: 'v1' }] }, 'timeline[0].release: goes only with a deploy step'],
+  [{ timeline: [{ at: 0, deploy: { config: { clusterName: 'demo' }, release: 'v1' } }] }, 'goes beside deploy'],
   [{ colour: 'red' }, 'colour: unknown key'],
   [{ instances: [{ id, size: 'large' }] }, 'instances[0].size: unknown key'],
   [{ instances: [{ id }, { id }] }, `${id} is listed twice`],
@@ -52,6 +61,42 @@ test.each([
   [{ config: { clusterName: 'demo', drain: { timeout: 0 } } }, 'drain.timeout'],
   [{ expect: { pods: [{ where: { nmae: 'p' }, count: 0 }] } }, 'expect.pods[0].where.nmae: unknown key'],
 ])('%j is refused by name', (scenario, message) => expect(() => parse(scenario)).toThrow(message));
+
+describe('a release', () => {
+  function load(text) {
+    const file = join(scratch(), 'scenario.yaml');
+    writeFileSync(file, text);
+    return loadScenario(file);
+  }
+  const namesIn = (scenario) => [scenario, ...scenario.timeline].map(({ release }) => release?.name);
+
+  test.each(['0129088', '1234e56', '1234e567', '0000000', '12345678901234567890', '1.10', 'a25f780'])(
+    'that is written as %s, unquoted, means what was typed',
+    (name) => {
+      const step = `{ at: 0, deploy: { clusterName: demo }, release: ${name} }`;
+      expect(namesIn(load(`release: ${name}\ntimeline: [${step}]`))).toEqual([name, name]);
+    },
+  );
+
+  test('may come through an alias or a merge key, and other numbers stay numbers', () => {
+    const scenario = load(`
+      release: &old 0129088
+      instances: [{ id: i-01, count: 2 }]
+      timeline:
+        - &back { at: 1, deploy: { clusterName: demo }, release: *old }
+        - { <<: *back, at: 2 }
+        - { at: 3, apply: [{ apiVersion: v1, kind: Chart, metadata: { name: c }, release: 007 }] }`);
+    expect(namesIn(scenario)).toEqual(['0129088', '0129088', '0129088', undefined]);
+    expect([scenario.instances.length, scenario.timeline[2].apply[0].release]).toEqual([2, 7]);
+  });
+
+  test("keeps its config as written, and gives the testbed the groups' names", () => {
+    const config = { clusterName: 'demo', groups: ['a', { name: 'b', retired: true }], drain: { timeout: '1m' } };
+    const scenario = parse({ release: 'v1', config, timeline: [{ at: 0, deploy: { config }, release: 'v2' }] });
+    expect([scenario.release.config, scenario.timeline[0].release.config]).toEqual([config, config]);
+    expect(scenario.config).toEqual({ clusterName: 'demo', groups: [{ name: 'a' }, { name: 'b' }] });
+  });
+});
 
 describe('an expectation', () => {
   const web = {

@@ -31,8 +31,13 @@ export function executionArn(machine: Machine, name: string): string {
   return `${machine.arn.replace(':stateMachine:', ':execution:')}:${name}`;
 }
 
-/** Carries out one Task. */
-export type RunTask = (machine: Machine, resource: string, input: Record<string, unknown>) => Promise<unknown>;
+/** Carries out one Task, for the execution of that name. */
+export type RunTask = (
+  machine: Machine,
+  resource: string,
+  input: Record<string, unknown>,
+  execution: string,
+) => Promise<unknown>;
 
 /** What an execution needs of the service. */
 export interface ExecutionHost {
@@ -87,7 +92,7 @@ export class Execution {
     const handlerFor = (state: State) => async (taskInput: unknown) => {
       // After an abort the interpreter would make all of a Retry's remaining attempts at once.
       if (!this.running) return null;
-      const result = await runTask(machine, state.Resource ?? '', taskInput as Record<string, unknown>);
+      const result = await runTask(machine, state.Resource ?? '', taskInput as Record<string, unknown>, name);
       if (isTooLarge(result)) throw tooLargeIn(state);
       return result;
     };

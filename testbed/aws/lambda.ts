@@ -46,6 +46,12 @@ export class Lambda implements Participant, AsyncDisposable {
   putFunction(deployed: DeployedFunction): void {
     this.#iam.requireTrust(deployed.roleArn, 'lambda');
     this.#functions.set(deployed.arn, deployed);
+    for (const sandbox of this.#sandboxes) if (!sandbox.busy && this.#isOutdated(sandbox)) this.#retire(sandbox);
+  }
+
+  /** The build whose code an invocation would run now. Undefined for a function that is not the stack's. */
+  buildOf(functionArn: string): string | undefined {
+    return this.#functions.get(functionArn)?.build;
   }
 
   deleteFunction(functionArn: string): void {
@@ -87,7 +93,7 @@ export class Lambda implements Participant, AsyncDisposable {
     } finally {
       const gbSeconds = ((Date.now() - startedAt) / 1000) * (deployed.memoryMb / 1024);
       recorder.invocations.push({ caller, gbSeconds });
-      if (!sandbox.alive) this.#retire(sandbox);
+      if (!sandbox.alive || this.#isOutdated(sandbox)) this.#retire(sandbox);
       activity.touch();
     }
   }
@@ -139,6 +145,10 @@ export class Lambda implements Participant, AsyncDisposable {
     const sandbox = new Sandbox(deployed, this.#iam.openSession(deployed.roleArn), this.#host);
     this.#sandboxes.add(sandbox);
     return sandbox;
+  }
+
+  #isOutdated({ deployed }: Sandbox): boolean {
+    return this.#functions.get(deployed.arn) !== deployed;
   }
 
   #retire(sandbox: Sandbox): void {

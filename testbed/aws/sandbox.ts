@@ -16,6 +16,8 @@ export interface DeployedFunction {
   readonly roleArn: string;
   readonly moduleUrl: string;
   readonly exportName: string;
+  /** Where its code comes from, as the report names it. */
+  readonly build: string;
   readonly timeoutSeconds: number;
   readonly memoryMb: number;
   /** Its reserved concurrency, if it has one. */

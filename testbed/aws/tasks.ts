@@ -27,7 +27,12 @@ export interface TaskTargets {
 /** Only the task's own timeout ends this. */
 const hang = (): Promise<never> => new Promise(() => {});
 
-async function invoke({ world, iam, lambda }: TaskTargets, machine: Machine, input: Parameters): Promise<unknown> {
+async function invoke(
+  { world, iam, lambda }: TaskTargets,
+  machine: Machine,
+  input: Parameters,
+  execution: string,
+): Promise<unknown> {
   const fault = world.faults.strike({ service: 'lambda', operation: 'Invoke', caller: machine.name });
   if (fault) world.recorder.sayOnce('Lambda', `fails an invocation: ${fault}`);
   if (fault === 'hang') return hang();
@@ -36,6 +41,9 @@ async function invoke({ world, iam, lambda }: TaskTargets, machine: Machine, inp
   const resource = String(input.FunctionName);
   const denial = iam.denial(machine.roleArn, 'lambda:InvokeFunction', { resource });
   if (denial) throw taskError('Lambda.AWSLambdaException', denial);
+  const build = lambda.buildOf(resource);
+  const handover = build && world.recorder.handovers.note(machine.name, execution, build, input.Payload);
+  if (handover) world.recorder.say('Lambda', `hands ${machine.name} over from ${handover.from} to ${handover.to}`);
   return { Payload: await lambda.invoke(resource, input.Payload, machine.name), StatusCode: 200 };
 }
 
@@ -77,9 +85,10 @@ export async function runTask(
   machine: Machine,
   resource: string,
   input: Parameters,
+  execution: string,
 ): Promise<unknown> {
   const integration = resource.replace('arn:aws:states:::', '');
-  if (integration === 'lambda:invoke') return invoke(targets, machine, input);
+  if (integration === 'lambda:invoke') return invoke(targets, machine, input, execution);
   if (integration === 'states:startExecution') return startExecution(targets, machine, input);
   if (/^(aws-sdk:)?sns:publish$/.test(integration)) return callApi(targets, machine, ['sns', 'Sns'], 'publish', input);
   const call = /^aws-sdk:autoscaling:(\w+)$/.exec(integration)?.[1];

@@ -1,3 +1,4 @@
+import { Handovers } from './handovers.ts';
 import type {
   ActionRecord,
   CapacityRecord,
@@ -37,6 +38,7 @@ export class Recorder {
   readonly metrics: MetricRecord[] = [];
   readonly notifications: NotificationRecord[] = [];
   readonly deployments: DeploymentRecord[] = [];
+  readonly handovers: Handovers = new Handovers();
   readonly invocations: Invocation[] = [];
   /** Undefined during the set-up. */
   zero?: number;
@@ -102,6 +104,7 @@ export class Recorder {
       metrics: this.metrics.map(timed),
       notifications: this.notifications.map(timed),
       deployments: this.deployments.map(timed),
+      handovers: this.handovers.records.map(timed),
       problems,
     };
   }

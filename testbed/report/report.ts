@@ -105,6 +105,17 @@ export interface DeploymentRecord {
   endedAt: number | null;
 }
 
+export interface HandoverRecord {
+  at: number;
+  machine: string;
+  execution: string;
+  /** Each is a commit's full id, or `working tree`. */
+  from: string;
+  to: string;
+  /** What the machine handed to the function. */
+  input: unknown;
+}
+
 export interface TargetRecord {
   targetGroup: string;
   instance: string;
@@ -147,6 +158,7 @@ export interface Report {
   metrics: MetricRecord[];
   notifications: NotificationRecord[];
   deployments: DeploymentRecord[];
+  handovers: HandoverRecord[];
   /** Ways in which the scenario did not play out as written. Each fails its expectations. */
   problems: string[];
 }

@@ -43,6 +43,7 @@ const FIELDS = {
   metrics: ['at', 'name', 'value', 'dimensions', 'namespace'],
   notifications: ['at', 'topic', 'subject', 'message'],
   deployments: ['at', 'operation', 'status', 'reason', 'endedAt'],
+  handovers: ['at', 'machine', 'execution', 'from', 'to', 'input'],
 } as const satisfies { [List in keyof Report]?: Report[List] extends (infer Row)[] ? (keyof Row)[] : never };
 
 /** A list of the report that checks can be made on. */

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { wording } from '../../infra/config/input-error.ts';
-import { parseConfig } from '../../infra/config/schema.ts';
 import { COMMON_MODES, FAULT_MODES, FAULT_SERVICES } from '../faults.ts';
 import { durationMs } from './duration.ts';
 import { boot, count, idAfter, instanceId, isCountable, NOT_COUNTABLE, transition } from './inventory.ts';
 import { manifestsIn } from './manifests.ts';
+import { releaseName, stackSource } from './release.ts';
 
 const trigger = z.strictObject({
   operation: z.string(),
@@ -87,7 +87,14 @@ function schemasIn(folder: string) {
     deregister: step('deregister', { deregister: instanceId, targetGroup: z.string().optional() }),
     deleteCluster: step('deleteCluster', { deleteCluster: z.literal(true) }),
     deploy: step('deploy', {
-      deploy: map.transform((value) => parseConfig(value.config ?? value, 'the config of a deploy step')),
+      deploy: map.refine((value) => !('release' in value), {
+        path: ['release'],
+        error: 'goes beside deploy, not in it',
+      }),
+      release: releaseName,
+    }).transform(({ deploy, release: name, ...fields }) => {
+      const { config, release } = stackSource(deploy.config ?? deploy, name, 'the config of a deploy step');
+      return { ...fields, deploy: config, release };
     }),
     destroy: step('destroy', { destroy: z.literal(true) }),
   };
@@ -107,6 +114,10 @@ function stepIn(folder: string): z.ZodType<Step> {
   const names = Object.keys(schemas) as (keyof Schemas)[];
   return map.transform((entry, context) => {
     const name = names.find((candidate) => candidate in entry);
+    if ('release' in entry && name !== 'deploy') {
+      context.addIssue({ code: 'custom', path: ['release'], message: 'goes only with a deploy step' });
+      return z.NEVER;
+    }
     if (!name) {
       const keys = Object.keys(entry).filter((key) => key !== 'at' && key !== 'on');
       context.addIssue(`${keys[0] ? `unknown step "${keys[0]}"` : 'names no step'}. The steps are ${names.join(', ')}`);

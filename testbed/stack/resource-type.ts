@@ -14,16 +14,20 @@ export interface Deployed<Properties = unknown> {
   readonly dependencies: readonly string[];
   /** The folder with its assets. */
   readonly directory: string;
+  /** The release that it comes from, unless that is the working tree. */
+  readonly commit?: string;
 }
 
 /** Where a resource is put. Unless its properties name it, its logical id serves as its name. */
-export interface Site extends Pick<Deployed, 'id' | 'type' | 'directory'> {
+export interface Site extends Pick<Deployed, 'id' | 'type' | 'directory' | 'commit'> {
   readonly world: World;
   readonly cloud: Cloud;
 }
 
 /** What CloudFormation does with one type of resource. */
 export interface ResourceType<Properties = never> {
+  /** It is updated whenever its assets come from another folder, even if they have the same hash. */
+  readonly hasAssets?: boolean;
   /** Creates it or, given `old`, updates it. */
   put(properties: Properties, site: Site, old?: Deployed<Properties>): Attributes | Promise<Attributes>;
   remove?(deployed: Deployed<Properties>, site: Site): unknown;

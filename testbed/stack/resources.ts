@@ -10,6 +10,7 @@ import { isPooled, isRetained, isWarm, type WarmPool } from '../aws/group.ts';
 import { type HookSpec, hookFrom } from '../aws/hooks.ts';
 import type { Permission } from '../aws/lambda.ts';
 import type { PolicyDocument } from '../aws/policy.ts';
+import { WORKING_TREE } from '../report/handovers.ts';
 import { CUSTOM_RESOURCE } from './custom-resource.ts';
 import { ResourceFailure, type ResourceType } from './resource-type.ts';
 
@@ -65,7 +66,8 @@ const policy: ResourceType<{ PolicyDocument: PolicyDocument; Roles?: string[] }>
 };
 
 const lambdaFunction: ResourceType<FunctionProperties> = {
-  put(properties, { id, cloud, directory }) {
+  hasAssets: true,
+  put(properties, { id, cloud, directory, commit }) {
     if (properties.Runtime !== 'nodejs24.x') throw new Error(`The testbed cannot run ${properties.Runtime}`);
     const environment = properties.Environment?.Variables ?? {};
     if (Buffer.byteLength(Object.entries(environment).flat().join('')) > ENVIRONMENT_LIMIT_BYTES) {
@@ -81,6 +83,7 @@ const lambdaFunction: ResourceType<FunctionProperties> = {
       roleArn: properties.Role,
       moduleUrl: pathToFileURL(join(directory, asset, `${file}.mjs`)).href,
       exportName,
+      build: commit ?? WORKING_TREE,
       timeoutSeconds: properties.Timeout ?? 3,
       memoryMb: properties.MemorySize ?? 128,
       concurrency: properties.ReservedConcurrentExecutions,

@@ -47,6 +47,11 @@ function isSame(one: Deployed, other?: Deployed): boolean {
   return other !== undefined && physicalId(one) === physicalId(other);
 }
 
+function isUnchanged(old: Deployed, wanted: Pick<Deployed, 'properties' | 'directory'>): boolean {
+  const moved = resourceType(old.type).hasAssets && old.directory !== wanted.directory;
+  return !moved && isDeepStrictEqual(old.properties, wanted.properties);
+}
+
 /** Why a resource failed. An error of the testbed itself is thrown again. */
 function reasonIn(error: unknown, id: string): string {
   if (error instanceof ResourceFailure || error instanceof AwsError) return `${id}: ${error.message}`;
@@ -65,7 +70,7 @@ export class Stack {
   }
 
   /** Creates and updates, then cleans up what was removed or replaced. A failure rolls everything back. */
-  async deploy({ template, directory }: Assembly, shortcut?: Shortcut): Promise<Outcome> {
+  async deploy({ template, directory, commit }: Assembly, shortcut?: Shortcut): Promise<Outcome> {
     const before = this.#resources;
     const after: Resources = new Map();
     const lookUp = (id: string, attribute: string): string => {
@@ -76,11 +81,11 @@ export class Stack {
 
     for (const [id, { Type: type, Properties = {} }, dependencies] of inOrder(template.Resources)) {
       const old = before.get(id);
-      const wanted = { id, type, properties: resolveIntrinsics(Properties, lookUp), dependencies, directory };
+      const wanted = { id, type, properties: resolveIntrinsics(Properties, lookUp), dependencies, directory, commit };
       const put = async (): Promise<Attributes> => resourceType(type).put(wanted.properties, this.#site(wanted), old);
       const change = shortcut && type.startsWith('Custom::') ? () => shortcut([id, wanted.properties], put) : put;
       try {
-        const unchanged = old && isDeepStrictEqual(old.properties, wanted.properties);
+        const unchanged = old && isUnchanged(old, wanted);
         after.set(id, { ...wanted, attributes: unchanged ? old.attributes : await change() });
       } catch (error) {
         const reason = reasonIn(error, id);
@@ -111,7 +116,7 @@ export class Stack {
     const prefix = this.#resources.size > 0 ? 'UPDATE_' : '';
     for (const old of this.#resources.values()) {
       const changed = attempted.get(old.id);
-      if (!changed || !isSame(old, changed) || isDeepStrictEqual(old.properties, changed.properties)) continue;
+      if (!changed || !isSame(old, changed) || isUnchanged(old, changed)) continue;
       try {
         await resourceType(old.type).put(old.properties, this.#site(old), changed);
       } catch (error) {
@@ -140,7 +145,7 @@ export class Stack {
     }
   }
 
-  #site({ id, type, directory }: Pick<Deployed, 'id' | 'type' | 'directory'>): Site {
-    return { id, type, directory, world: this.#world, cloud: this.#cloud };
+  #site({ id, type, directory, commit }: Omit<Site, 'world' | 'cloud'>): Site {
+    return { id, type, directory, commit, world: this.#world, cloud: this.#cloud };
   }
 }

@@ -13,6 +13,8 @@ export interface Resource {
 export interface Assembly {
   readonly template: { readonly Resources: Record<string, Resource> };
   readonly directory: string;
+  /** The full id of the commit that built it. The working tree's has none. */
+  readonly commit?: string;
 }
 
 /** Synthesizes the app's stack into a folder. */

@@ -1,8 +1,8 @@
-import type { Config } from '../../infra/config/schema.ts';
 import type { Cloud } from '../aws/cloud.ts';
 import type { Group } from '../aws/group.ts';
 import type { Hook } from '../aws/lifecycle-action.ts';
 import type { Cluster } from '../kubernetes/cluster.ts';
+import type { StackSource } from '../scenario/release.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { Stack } from '../stack/stack.ts';
 import type { Assembly } from '../stack/synthesize.ts';
@@ -17,7 +17,7 @@ export interface StageParts {
   readonly scenario: Scenario;
   readonly cloud: Cloud;
   readonly cluster: Cluster;
-  synthesize(config: Config): Assembly;
+  synthesize(source: StackSource): Assembly;
 }
 
 /** Everything that a scenario's steps act on. */

@@ -149,8 +149,8 @@ const STEPS: { readonly [Name in Step['step']]: (step: StepOf<Name>, stage: Stag
     say(stage, 'deletes the cluster');
     stage.cluster.proxy.deleteCluster();
   },
-  deploy: ({ deploy: config }, { deployments, stack, synthesize }) =>
-    deployments.start('deploy', () => stack.deploy(synthesize(config))),
+  deploy: ({ deploy: config, release }, { deployments, stack, synthesize }) =>
+    deployments.start('deploy', () => stack.deploy(synthesize({ config, release }))),
   destroy: (_step, { deployments, stack }) => deployments.start('destroy', () => stack.destroy()),
 };
 
