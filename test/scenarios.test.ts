@@ -9,9 +9,11 @@ import { loadScenario } from '../testbed/scenario/scenario.ts';
 import { expectAlarms } from './support/alarms.ts';
 
 const folder = join(import.meta.dirname, 'scenarios');
+/** An upgrade is slow too, because it must first install and build the release that it starts on. */
+const LONG = /^(long|upgrade)\//;
 const files = readdirSync(folder, { recursive: true })
   .filter((file) => file.endsWith('.yaml') && !/(^|\/)manifests\//.test(file))
-  .filter((file) => file.startsWith('long/') === inject('long'));
+  .filter((file) => LONG.test(file) === inject('long'));
 
 /** Roughly, in short scenarios. Each simulated hour has 60 sweeps, and the hours that a file names are a fair guess. */
 function costOf(file) {
