@@ -12,7 +12,8 @@ const UNFINISHED = 'unfinished-';
 /** No build takes this long, so its process was killed. */
 const ABANDONED_MS = 3600_000;
 const NPM_COMMANDS = [
-  ['ci', '--include=dev', '--ignore-scripts', '--prefer-offline'],
+  // `npm start --silent` passes its log level down, which would hide why an install failed.
+  ['ci', '--include=dev', '--ignore-scripts', '--prefer-offline', '--loglevel=error'],
   // What npm itself runs to build the package from git, so it holds whatever the commit's layout.
   ['run', 'prepare', '--if-present'],
 ];
