@@ -8,7 +8,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 40
     steps:
       # The upgrade scenarios build an earlier commit.
       - uses: actions/checkout@v4
