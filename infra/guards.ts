@@ -5,7 +5,7 @@ import type { CfnFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import { CLUSTER_RULES, ENV, GUARDS, type GuardProperties } from '../functions/contract.ts';
 import { keepRightToDescribe } from './cluster-access.ts';
-import { Handler } from './handler.ts';
+import { Handler, SITS_OUT_THROTTLING } from './handler.ts';
 import { networkOf } from './network.ts';
 import type { ManagedGroup, Responder } from './responder.ts';
 
@@ -46,6 +46,7 @@ export class Guards extends Construct {
         [ENV.groupNames]: Lazy.string({ produce: () => Stack.of(this).toJsonString(names()) }),
         [ENV.rotateMachine]: rotateMachine.stateMachineArn,
         [ENV.interruptionMachine]: interruptionMachine.stateMachineArn,
+        ...SITS_OUT_THROTTLING,
       },
     });
     keepRightToDescribe(role, ClusterName);

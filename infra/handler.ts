@@ -18,6 +18,9 @@ const JOIN_VPC = ['ec2:AssignPrivateIpAddresses', 'ec2:CreateNetworkInterface'];
 const LEAVE_VPC = ['ec2:DeleteNetworkInterface', 'ec2:UnassignPrivateIpAddresses'];
 const NETWORK_READS = ['ec2:DescribeNetworkInterfaces', 'ec2:DescribeSubnets'];
 
+/** For a function that makes many calls in a row, would start over after a fault, and has no drain's deadline to meet. */
+export const SITS_OUT_THROTTLING = { AWS_MAX_ATTEMPTS: '6' } as const;
+
 /** Where the functions run. Without a `vpc`, that is outside any. */
 export type Network = Pick<NodeLifecycleProps, 'vpc' | 'vpcSubnets' | 'securityGroups'>;
 

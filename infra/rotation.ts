@@ -6,7 +6,7 @@ import { GROUP_TAG, INSTANCE_TAG } from '../functions/contract.ts';
 import { rotateDefinition } from '../statemachines/rotate.ts';
 import { ClusterAccess } from './cluster-access.ts';
 import type { GroupRight } from './group-rights.ts';
-import { Handler, type HandlerProps } from './handler.ts';
+import { Handler, type HandlerProps, SITS_OUT_THROTTLING } from './handler.ts';
 import { machine } from './machine.ts';
 import type { NodeLifecycleProps } from './props.ts';
 import { atSynth } from './tree.ts';
@@ -50,8 +50,7 @@ export class Rotation extends Construct {
     const { clusterName, beforeDrain, afterDrain, launchCheck } = config;
     const handler = new Handler(this, 'Rotator', {
       ...shared,
-      // A pass makes several calls in a row and has no deadline, so it sits out throttling where a drain would not.
-      environment: { ...shared.environment, AWS_MAX_ATTEMPTS: '6' },
+      environment: { ...shared.environment, ...SITS_OUT_THROTTLING },
       bundle: 'rotate',
       description: 'Replaces the nodes of a group, one pass at a time',
     });

@@ -4,7 +4,7 @@ import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import type { Construct } from 'constructs';
-import { Handler, type HandlerProps } from './handler.ts';
+import { Handler, type HandlerProps, SITS_OUT_THROTTLING } from './handler.ts';
 
 /** Properties of a Sweeper. */
 export interface SweeperProps extends Omit<HandlerProps, 'bundle' | 'description'> {
@@ -20,7 +20,7 @@ export class Sweeper extends Handler {
       ...props,
       bundle: 'sweep',
       description: 'Adopts lifecycle actions that no execution looks after, and checks the set-up',
-      environment: { ...props.environment, ...Object.fromEntries(arns) },
+      environment: { ...props.environment, ...SITS_OUT_THROTTLING, ...Object.fromEntries(arns) },
     });
     // The next sweep is the retry, and one that has queued through an outage would only double it.
     this.function.configureAsyncInvoke({ retryAttempts: 0, maxEventAge: Duration.minutes(1) });

@@ -19,6 +19,11 @@ test.each([
   ['the preflight comes after the responder', ids(GUARDS.preflight), responderIds(template)],
   ['hooks, pools and groups come after the preflight', ids(HOOK, POOL, GROUP), ids(GUARDS.preflight)],
   ['the removal guard is deleted before hooks and pools', ids(GUARDS.removal), ids(HOOK, POOL)],
+  [
+    "the guards' rights outlast the preflight",
+    ids(GUARDS.preflight),
+    ids('AWS::IAM::Policy').filter((id) => /SpotDrains|DrainerRoleClusterprod|SweeperExecutions/.test(id)),
+  ],
   ["the app's groups are gone, with their drains, before the removal guard asks", ids(GROUP), ids(GUARDS.removal)],
 ])('%s', (_title, later, earlier) => {
   expect(later.length * earlier.length).toBeGreaterThan(0);

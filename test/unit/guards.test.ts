@@ -3,7 +3,8 @@ import { EKSClient } from '@aws-sdk/client-eks';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { readInstance } from '../../functions/aws/ec2.ts';
 import { managedGroups, managedNames, membersOf, readGroup, readGroups } from '../../functions/aws/groups.ts';
-import { complete, heartbeat, hooksOf } from '../../functions/aws/lifecycle-action.ts';
+import { instancesNamed } from '../../functions/aws/instances.ts';
+import { complete, hasOurHooks, heartbeat, hooksOf } from '../../functions/aws/lifecycle-action.ts';
 import { instancesInWork, runningExecutions } from '../../functions/aws/step-functions.ts';
 import { GUARDS, hookName } from '../../functions/contract.ts';
 import { guardFor } from '../../functions/deployment/guards.ts';
@@ -12,6 +13,7 @@ import { missingRights } from '../../functions/kubernetes/rights.ts';
 
 vi.mock('../../functions/aws/ec2.ts');
 vi.mock('../../functions/aws/groups.ts');
+vi.mock('../../functions/aws/instances.ts');
 vi.mock('../../functions/aws/lifecycle-action.ts');
 vi.mock('../../functions/aws/step-functions.ts');
 vi.mock('../../functions/kubernetes/connection.ts');
@@ -116,4 +118,22 @@ test('a launch that has not reached the hook yet is waited for, and continued', 
 test('removal is refused while Auto Scaling cannot be read', async () => {
   managedGroups.mockRejectedValue(new Error('Rate exceeded'));
   await expect(withOurHooks()).rejects.toThrow(/Could not tell whether a drain is open \(Rate exceeded\)/);
+});
+
+test.each([
+  ['is uncordoned when it has lost our hooks', false, {}, [false]],
+  ['stays cordoned while it has them', true, {}, []],
+  ['is left to a rotation that still holds it', false, { 'eks-node-lifecycle/rotation': 'execution' }, []],
+])('the pooled Node of a group that the app defines %s', async (_title, hooked, tags, patches) => {
+  const node = {
+    metadata: { name: 'a', annotations: { 'eks-node-lifecycle/cordoned': '2026-01-01T00:00:00Z' } },
+    spec: { providerID: 'aws:///us-east-1a/i-0a', unschedulable: true },
+  };
+  const patchNode = vi.fn(async () => ({ metadata: { name: 'a' } }));
+  connect.mockResolvedValue({ makeApiClient: () => ({ listNode: async () => ({ items: [node] }), patchNode }) });
+  instancesNamed.mockResolvedValue(new Map([['i-0a', { power: 'off', group: 'a' }]]));
+  readGroup.mockResolvedValue({ ...groupWith('Warmed:Stopped'), tags });
+  hasOurHooks.mockResolvedValue(hooked);
+  await guard('preflight', { ...properties(), AppGroups: '1' }).remove(soon());
+  expect(patchNode.mock.calls.map(([{ body }]) => body.spec.unschedulable)).toEqual(patches);
 });
