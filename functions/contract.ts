@@ -286,6 +286,8 @@ export const GUARDS = {
   cluster: 'Custom::EksNodeLifecycleCluster',
   preflight: 'Custom::EksNodeLifecyclePreflight',
   removal: 'Custom::EksNodeLifecycleRemoval',
+  /** It does what `removal` does. As a type of its own, it is ignored by an earlier release that a rollback restores. */
+  lastCheck: 'Custom::EksNodeLifecycleLastCheck',
 } as const;
 
 /** Their properties. A stored format: a later release is sent these as the old properties. */

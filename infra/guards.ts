@@ -24,7 +24,9 @@ export class Guards extends Construct {
   readonly cluster: CustomResource;
   /** Before the hooks, and so deleted after them, when it tidies up. It also refuses to drop a group that is busy. */
   readonly preflight: CustomResource;
-  /** After the hooks, and so deleted before them. */
+  /** Between the hooks and the warm pools. A pool can take an hour to delete, and new work may begin meanwhile. */
+  readonly lastCheck: CustomResource;
+  /** After the hooks and the pools, and so deleted first. */
   readonly removal: CustomResource;
 
   constructor(scope: Construct, id: string, { clusterName: ClusterName, responder, groups }: GuardsProps) {
@@ -41,7 +43,8 @@ export class Guards extends Construct {
       clusterName: ClusterName,
       role,
       network: networkOf(this),
-      timeout: Duration.minutes(5),
+      // Within the resources' own timeout. Only an update's clean-up uses it all.
+      timeout: Duration.minutes(14),
       environment: {
         [ENV.groupNames]: Lazy.string({ produce: () => Stack.of(this).toJsonString(names()) }),
         [ENV.rotateMachine]: rotateMachine.stateMachineArn,
@@ -75,8 +78,10 @@ export class Guards extends Construct {
       ],
     });
     this.preflight.node.addDependency(spotDrains);
+    this.lastCheck = guard('LastCheck', GUARDS.lastCheck, { ClusterName, Groups });
+    this.lastCheck.node.addDependency(this.preflight);
     this.removal = guard('Removal', GUARDS.removal, { ClusterName, Groups });
-    this.removal.node.addDependency(this.preflight);
+    this.removal.node.addDependency(this.lastCheck);
   }
 }
 

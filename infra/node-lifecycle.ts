@@ -232,7 +232,8 @@ export class NodeLifecycle extends Construct implements IConnectable {
 
   /**
    * The order of creation, which deletion reverses: security group rules, the cluster's check, the responder, the
-   * preflight, the hooks and our warm pools on existing groups, the removal guard, and the groups that the app defines.
+   * preflight, the hooks on existing groups, the last check, warm pools, the removal guard, and the groups that the app
+   * defines.
    *
    * A group comes after the responder by way of the preflight, since listing all of that would take 10 KB a group. It
    * names its own policies too, as an update's clean-up deletes those with it and leaves the rest.
@@ -254,8 +255,10 @@ export class NodeLifecycle extends Construct implements IConnectable {
       const pool = group.finish();
       for (const later of [resource, pool]) if (later) requireAfter(this, config, later);
       for (const hook of group.hooks) hook.node.addDependency(guards.preflight, ...policies);
+      guards.lastCheck.node.addDependency(...group.hooks);
+      pool?.node.addDependency(guards.lastCheck);
       // Nothing of ours depends on what the user owns, so they may make that depend on this whole construct.
-      guards.removal.node.addDependency(...group.hooks, ...(pool?.node.scope === this ? [pool] : []));
+      if (pool?.node.scope === this) guards.removal.node.addDependency(pool);
       resource?.node.addDependency(guards, ...policies, ...rulesBeside(this), ...rulesBeside(resource));
     }
   }

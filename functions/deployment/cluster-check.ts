@@ -5,7 +5,7 @@ import { persist, Refusal } from './persist.ts';
 const client = new EKSClient(CLIENT_CONFIG);
 
 /** What to check when AWS does not answer. */
-export const AWS_ADVICE = 'In a VPC, the functions need a NAT gateway or VPC endpoints.';
+export const AWS_ADVICE = 'After throttling, try again. In a VPC, the functions need a NAT gateway or VPC endpoints.';
 
 /** What to check when the cluster does not answer, or refuses the token. */
 export const CLUSTER_ADVICE =

@@ -5,12 +5,16 @@ import { clip, describeError } from '../text.ts';
 
 /** Kept for the reply. Without one, CloudFormation waits until the resource times out. */
 const REPLY_MS = 30_000;
+/** How long a request is worked on before it fails. */
+const USUAL_MS = 270_000;
 const REPLY_ATTEMPTS = 4;
 const NOT_CREATED = 'not-created';
 
 /** Something that a deployment creates and deletes. Both calls must be safe to repeat, and heed the signal. */
 export interface CustomResource {
   readonly physicalId: string;
+  /** A failure would stop nothing, so the request gets all of the function's time. */
+  readonly waitsLong?: boolean;
   apply(signal: AbortSignal): Promise<void>;
   remove(signal: AbortSignal): Promise<void>;
   /** Deletes the one that this has replaced. By then the function's settings are those of the new one. */
@@ -38,7 +42,8 @@ export async function answerCloudFormation(
   resource: CustomResource,
   remainingMs: number,
 ): Promise<void> {
-  const signal = AbortSignal.timeout(remainingMs - REPLY_MS);
+  const availableMs = remainingMs - REPLY_MS;
+  const signal = AbortSignal.timeout(resource.waitsLong ? availableMs : Math.min(availableMs, USUAL_MS));
   let physicalId = event.RequestType === 'Delete' ? event.PhysicalResourceId : resource.physicalId;
   let result: { Status: string; Reason?: string } = { Status: 'SUCCESS' };
   try {

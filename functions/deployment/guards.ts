@@ -70,23 +70,23 @@ function preflightGuard(request: Request): CustomResource {
 /** The function's environment is that of the latest deployment, so it tells a stack's deletion from a clean-up. */
 function removalGuard({ ResourceProperties: own }: Request): CustomResource {
   const deployed = { ClusterName: environment(ENV.clusterName), Groups: managedNames() };
+  const isCleanUp = idOf(own) !== idOf(deployed);
   return {
     physicalId: idOf(own),
+    waitsLong: isCleanUp,
     apply: nothing,
-    remove(signal) {
-      if (idOf(own) !== idOf(deployed)) return releaseDropped(own, deployed, 'clean-up', signal);
-      return release(
-        { clusterName: own.ClusterName, groups: () => managedGroups(signal), occasion: 'deletion' },
-        signal,
-      );
-    },
+    remove: (signal) =>
+      isCleanUp
+        ? releaseDropped(own, deployed, 'clean-up', signal)
+        : release({ clusterName: own.ClusterName, groups: () => managedGroups(signal), occasion: 'deletion' }, signal),
   };
 }
 
 /** The guard that a request is for. */
 export function guardFor(request: Request): CustomResource {
   if (request.ResourceType === GUARDS.preflight) return preflightGuard(request);
-  if (request.ResourceType === GUARDS.removal) return removalGuard(request);
+  if (request.ResourceType === GUARDS.removal || request.ResourceType === GUARDS.lastCheck)
+    return removalGuard(request);
   const { ClusterName } = request.ResourceProperties;
   return { physicalId: ClusterName, apply: (signal) => checkCluster(ClusterName, signal), remove: nothing };
 }

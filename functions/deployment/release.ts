@@ -29,7 +29,9 @@ export async function release({ clusterName, groups, occasion }: Departure, sign
   let warmedAt = 0;
   const heed = async (obstacle: Obstacle | undefined): Promise<void> => {
     if (!obstacle || (await clusterIsGone(clusterName, signal))) return;
-    throw new (obstacle.passes || occasion === 'clean-up' ? NotYet : Refusal)(obstacle.message);
+    if (occasion === 'clean-up')
+      throw new NotYet(`${obstacle.message} An update goes on regardless, so check its pods.`);
+    throw new (obstacle.passes ? NotYet : Refusal)(obstacle.message);
   };
   const explain = (fault: string): string => `Could not tell whether a drain is open (${fault}). ${AWS_ADVICE}`;
 

@@ -70,7 +70,7 @@ export async function tidyUp(earlier: GuardProperties, signal: AbortSignal): Pro
   const { names, anyReturning } = await persist(signal, explain, () => letGo(earlier, signal));
   if (names.length === 0 && AppGroups === '0') return;
 
-  // A rotation may have begun while a warm pool was being deleted. It stops by itself, now that the hooks are gone.
+  // A rotation may have begun just as the hooks went. It stops by itself, and needs its rights to put the group back.
   await release({ clusterName, groups: () => readGroups(names, signal), occasion: 'clean-up' }, signal);
   await forgetTemplates(names, AbortSignal.any([signal, AbortSignal.timeout(BRIEF_MS)])).catch(warnOf);
   await clearCluster(clusterName, anyReturning, signal);

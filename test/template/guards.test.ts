@@ -18,6 +18,8 @@ test.each([
   ["the access entries come after the cluster's check", ids('AWS::EKS::AccessEntry'), ids(GUARDS.cluster)],
   ['the preflight comes after the responder', ids(GUARDS.preflight), responderIds(template)],
   ['hooks, pools and groups come after the preflight', ids(HOOK, POOL, GROUP), ids(GUARDS.preflight)],
+  ['the last check is deleted after the pools', ids(POOL), ids(GUARDS.lastCheck)],
+  ['the last check is deleted before the hooks', ids(GUARDS.lastCheck), ids(HOOK)],
   ['the removal guard is deleted before hooks and pools', ids(GUARDS.removal), ids(HOOK, POOL)],
   [
     "the guards' rights outlast the preflight",

@@ -98,7 +98,7 @@ const RESOURCES = /would have 50\d resources, and CloudFormation allows 500/;
 describe('the largest config that synth accepts fits every limit, and one more group is refused', () => {
   test.each([
     ['by default', 178, {}, SIZE],
-    ['with warm pools', 138, { group: { warmPool } }, RESOURCES],
+    ['with warm pools', 137, { group: { warmPool } }, RESOURCES],
     ['with warm pools and every option', 131, { ...EVERY_OPTION, ...steps(), group: { warmPool } }, RESOURCES],
     [
       'with warm pools, every option and long names',
@@ -159,6 +159,6 @@ test('a group that the app defines adds under 4 KB to its stack', () => {
 
 test("a stack whose owner has lifted CDK's limit on resources is not refused for them", () => {
   const stack = new Stack(new App({ context: { '@aws-cdk/core:stackResourceLimit': 0 } }), 'Test');
-  new NodeLifecycle(stack, 'Lifecycle', configOf(230, {}));
+  new NodeLifecycle(stack, 'Lifecycle', configOf(140, { group: { warmPool: { minSize: 1 } } }));
   expect(Object.keys(quickTemplate(stack).Resources).length).toBeGreaterThan(500);
 });

@@ -99,7 +99,7 @@ describe('marks and tags', () => {
     expect([GROUP_TAG, MARKS.overriding, MARKS.exclusionWas, ROTATION_TAGS.tried, ...Object.values(GUARDS)]).toEqual(
       expect.arrayContaining([
         ...['cluster', 'overriding', 'exclusion-was', 'tried-template'].map((name) => `eks-node-lifecycle/${name}`),
-        ...['Cluster', 'Preflight', 'Removal'].map((name) => `Custom::EksNodeLifecycle${name}`),
+        ...['Cluster', 'Preflight', 'Removal', 'LastCheck'].map((name) => `Custom::EksNodeLifecycle${name}`),
       ]),
     );
   });
