@@ -37,7 +37,7 @@ async function letGo(
 }
 
 /** Removes the one tag that outlasts a rotation. Only a rotation's role may do that. */
-function forgetTemplates(names: readonly string[], signal: AbortSignal): Promise<void> {
+function haveTemplatesForgotten(names: readonly string[], signal: AbortSignal): Promise<void> {
   const unique = randomUUID();
   const isTagged = ({ tags }: Group): boolean => ROTATION_TAGS.tried in tags;
   return persist(signal, String, async () => {
@@ -72,6 +72,6 @@ export async function tidyUp(earlier: GuardProperties, signal: AbortSignal): Pro
 
   // A rotation may have begun just as the hooks went. It stops by itself, and needs its rights to put the group back.
   await release({ clusterName, groups: () => readGroups(names, signal), occasion: 'clean-up' }, signal);
-  await forgetTemplates(names, AbortSignal.any([signal, AbortSignal.timeout(BRIEF_MS)])).catch(warnOf);
+  await haveTemplatesForgotten(names, AbortSignal.any([signal, AbortSignal.timeout(BRIEF_MS)])).catch(warnOf);
   await clearCluster(clusterName, anyReturning, signal);
 }

@@ -1,5 +1,4 @@
 // Finds the instances that wait at a hook with no execution to look after them.
-
 import { type Activity, openActivities } from '../aws/activities.ts';
 import type { Member } from '../aws/groups.ts';
 import { type Hook, hooksOf } from '../aws/lifecycle-action.ts';
