@@ -1,5 +1,6 @@
 description: After three adoptions it raises the alarm and tries every 10 minutes. At the deadline it completes the action itself
-config: { clusterName: demo, groups: [workers], drain: { deadline: 25m } }
+# The next try would be due at 24m or, by a few milliseconds, at 25m. The deadline comes before either.
+config: { clusterName: demo, groups: [workers], drain: { deadline: 23m30s } }
 instances:
   - { id: i-0a, node: a }
 manifests: [../manifests/slow.yaml]
@@ -10,7 +11,6 @@ timeline:
   - { at: 210s, abort: i-0a }
   - { at: 270s, abort: i-0a }
   - { at: 15m30s, abort: i-0a }
-  - { at: 24m30s, abort: i-0a }
 expect:
   executions:
     - { where: { machine: drain, startedAt: { max: 300 } }, count: 4 }
@@ -18,7 +18,7 @@ expect:
     - { where: { machine: drain, startedAt: { min: 830, max: 930 } }, count: 1 }
   actions:
     - count: 1
-      each: { result: CONTINUE, closedBy: product, closedAt: { min: 1430, max: 1500 } }
+      each: { result: CONTINUE, closedBy: product, closedAt: { min: 1340, max: 1410 } }
   requests:
     - { where: { caller: sweeper, operation: CompleteLifecycleAction }, count: 1 }
   metrics:
