@@ -24,7 +24,7 @@ export class Guards extends Construct {
   readonly cluster: CustomResource;
   /** Before the hooks, and so deleted after them, when it tidies up. It also refuses to drop a group that is busy. */
   readonly preflight: CustomResource;
-  /** Between the hooks and the warm pools. A pool can take an hour to delete, and new work may begin meanwhile. */
+  /** Between the hooks and the warm pools. Deleting a pool waits for its drains, and new work may begin meanwhile. */
   readonly lastCheck: CustomResource;
   /** After the hooks and the pools, and so deleted first. */
   readonly removal: CustomResource;

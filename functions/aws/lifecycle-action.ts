@@ -67,8 +67,13 @@ export async function hooksOf(group: string, abortSignal: AbortSignal): Promise<
   }));
 }
 
+/** The names of both of a cluster's hooks. */
+export function ourHookNames(clusterName: string): string[] {
+  return [hookName(clusterName, 'launch'), hookName(clusterName, 'terminate')];
+}
+
 /** Whether a group has either of a cluster's hooks. */
 export async function hasOurHooks(group: string, clusterName: string, signal: AbortSignal): Promise<boolean> {
-  const ours = [hookName(clusterName, 'launch'), hookName(clusterName, 'terminate')];
+  const ours = ourHookNames(clusterName);
   return (await hooksOf(group, signal)).some(({ name }) => ours.includes(name));
 }

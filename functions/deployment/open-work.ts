@@ -3,7 +3,7 @@ import { type Group, type Member, membersOf } from '../aws/groups.ts';
 import { complete, heartbeat, hooksOf } from '../aws/lifecycle-action.ts';
 import { isWarming, type Move, movesAhead, movesWaiting } from '../aws/lifecycle-states.ts';
 import { hookName, type Transition } from '../contract.ts';
-import { staysOnNode } from '../drain/judge-pod.ts';
+import { wouldMove } from '../drain/judge-pod.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
 import { connect } from '../kubernetes/connection.ts';
 import { logger } from '../logger.ts';
@@ -29,7 +29,7 @@ async function runsPods(instanceId: string, clusterName: string, signal: AbortSi
   const cluster = new Cluster(connection);
   const { node } = await findNode(cluster, instanceId);
   const pods = node ? (await cluster.pods.on(node.name)).items : [];
-  return pods.some((pod) => !staysOnNode(pod) && !pod.finished);
+  return pods.some(wouldMove);
 }
 
 async function settle(

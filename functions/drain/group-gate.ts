@@ -1,5 +1,4 @@
 // What the rest of the group must be like before a pod is evicted, so that it moves once and has somewhere to go.
-
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { readInstance } from '../aws/ec2.ts';

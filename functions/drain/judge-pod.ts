@@ -17,6 +17,11 @@ export function staysOnNode(pod: Pod): boolean {
   return pod.mirror || pod.controller?.kind === 'DaemonSet';
 }
 
+/** Whether a pod would have to move if its instance went. */
+export function wouldMove(pod: Pod): boolean {
+  return !staysOnNode(pod) && !pod.finished;
+}
+
 /** Whether a pod came to the node in spite of the cordon. */
 export function cameAfterCordon(pod: Pod, { memory }: Drain): boolean {
   return memory.cordonedAt !== undefined && pod.createdAt > memory.cordonedAt;

@@ -1,5 +1,4 @@
 // Which instances a rotation replaces, and in what order.
-
 import { isResting } from '../aws/lifecycle-states.ts';
 import { selects } from '../kubernetes/selector.ts';
 import type { Rotation } from './memory.ts';

@@ -1,5 +1,4 @@
 // Instances leave a group at any moment, and not only by our doing.
-
 import { isCapacity } from '../aws/lifecycle-states.ts';
 import { reconcile } from './ledger.ts';
 import type { Work } from './memory.ts';

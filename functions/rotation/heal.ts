@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import { deleteTags } from '../aws/group-writes.ts';
 import { isCapacity, isLaunching, isOnStandby, isServing } from '../aws/lifecycle-states.ts';
 import { ROTATION_TAGS } from '../contract.ts';
-import { staysOnNode } from '../drain/judge-pod.ts';
+import { wouldMove } from '../drain/judge-pod.ts';
 import { remember } from '../drain/memory.ts';
 import { listSome } from '../text.ts';
 import { isTarget } from './batches.ts';
@@ -40,7 +40,7 @@ export function unmarkAll({ work, view, scope }: Turn): Promise<boolean> {
 /** How many pods an instance's going would move. */
 async function loadOf({ node, power }: Host, { scope }: Turn): Promise<number> {
   if (!node || power !== 'on') return 0;
-  return (await scope.cluster.pods.on(node.name)).items.filter((pod) => !staysOnNode(pod) && !pod.finished).length;
+  return (await scope.cluster.pods.on(node.name)).items.filter(wouldMove).length;
 }
 
 /** The order in which new instances are given up: broken, launching, working. Then the emptiest, then the oldest. */

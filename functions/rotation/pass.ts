@@ -82,9 +82,10 @@ function finish(identity: Identity, end: End, rotation?: Rotation): RotationStat
 /** One repeatable pass over a rotation. A fault in AWS or the cluster is a finding, not an error. */
 export async function rotatePass({ state }: RotationRequest, remainingMs: number): Promise<RotationState> {
   const passAt = Date.now();
+  const endsAt = passAt + remainingMs - RETURN_MS;
   const identity = { execution: state.execution, machine: state.machine };
   logger.appendKeys({ execution: identity.execution });
-  const forgotten = await forgetTemplates(state.input, abortAt(passAt + remainingMs - RETURN_MS));
+  const forgotten = await forgetTemplates(state.input, endsAt);
   if (forgotten) return finish(identity, forgotten);
   const rotation = state.memory
     ? rotationSchema.parse(state.memory)
@@ -93,7 +94,7 @@ export async function rotatePass({ state }: RotationRequest, remainingMs: number
 
   let found: Progress | End;
   try {
-    found = await advance(rotation, identity, passAt + remainingMs - RETURN_MS);
+    found = await advance(rotation, identity, endsAt);
     rotation.blindSince = undefined;
   } catch (error) {
     await afterFault(error);

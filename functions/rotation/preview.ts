@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import type { Group } from '../aws/groups.ts';
 import { isResting, isServing } from '../aws/lifecycle-states.ts';
 import { budgetsOf } from '../drain/judge-budget.ts';
-import { staysOnNode } from '../drain/judge-pod.ts';
+import { wouldMove } from '../drain/judge-pod.ts';
 import { type Budget, type Node, nameOf } from '../kubernetes/objects.ts';
 import type { Scope } from '../pass/scope.ts';
 import { clip } from '../text.ts';
@@ -25,7 +25,7 @@ function block({ blockers }: Rotation, blocker: Rotation['blockers'][number]): v
 
 async function askAbout(node: Node, budgets: readonly Budget[], rotation: Rotation, { cluster }: Scope): Promise<void> {
   for (const pod of (await cluster.pods.on(node.name)).items) {
-    if (staysOnNode(pod) || pod.finished || pod.graceEndsAt !== undefined) continue;
+    if (!wouldMove(pod) || pod.graceEndsAt !== undefined) continue;
     const budget = `budget ${budgetsOf(pod, budgets).slice(0, 2).map(nameOf).join(' and ')}`;
     if (rotation.blockers.some(({ by }) => by === budget)) continue;
     const reply = await cluster.pods.evict(pod, undefined, { dryRun: true });

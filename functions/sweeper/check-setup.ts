@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { type Group, managedNames } from '../aws/groups.ts';
-import { hooksOf } from '../aws/lifecycle-action.ts';
-import { ENV, hookName } from '../contract.ts';
+import { hooksOf, ourHookNames } from '../aws/lifecycle-action.ts';
+import { ENV } from '../contract.ts';
 import { environment } from '../environment.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
 import { connect, disconnect } from '../kubernetes/connection.ts';
@@ -19,7 +19,7 @@ let checkedAt = 0;
 
 async function missingHooks({ name: group }: Group, clusterName: string, signal: AbortSignal): Promise<string[]> {
   const names = (await hooksOf(group, signal)).map(({ name }) => name);
-  const ours = [hookName(clusterName, 'launch'), hookName(clusterName, 'terminate')];
+  const ours = ourHookNames(clusterName);
   return ours.filter((name) => !names.includes(name)).map((name) => `Group ${group} lacks the hook ${name}.`);
 }
 
