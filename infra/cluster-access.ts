@@ -5,7 +5,7 @@ import { type IRole, Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { ENV } from '../functions/contract.ts';
 import { Handler } from './handler.ts';
-import { networkOf } from './network.ts';
+import type { Network } from './network.ts';
 import { KUBERNETES_GROUP, rbacObjects } from './rbac.ts';
 
 /** Properties of a ClusterAccess. */
@@ -14,6 +14,8 @@ export interface ClusterAccessProps {
   /** The role that drains. */
   readonly role: IRole;
   readonly installRbac: boolean;
+  /** Where the installer runs. */
+  readonly network: Network;
 }
 
 /**
@@ -32,7 +34,7 @@ export class ClusterAccess extends Construct {
   /** The role that installs the ClusterRole, unless the user does that. */
   readonly installerRole?: IRole;
 
-  constructor(scope: Construct, id: string, { clusterName, role, installRbac }: ClusterAccessProps) {
+  constructor(scope: Construct, id: string, { clusterName, role, installRbac, network }: ClusterAccessProps) {
     super(scope, id);
     // No EKS access policy grants eviction and cordoning without much more, hence a group and a role of our own.
     new CfnAccessEntry(this, 'Entry', {
@@ -41,17 +43,17 @@ export class ClusterAccess extends Construct {
       type: 'STANDARD',
       kubernetesGroups: [KUBERNETES_GROUP],
     });
-    if (installRbac) this.installerRole = this.#installRbac(clusterName);
+    if (installRbac) this.installerRole = this.#installRbac(clusterName, network);
   }
 
-  #installRbac(clusterName: string): IRole {
+  #installRbac(clusterName: string, network: Network): IRole {
     // A name of its own, so that deleting this stack never takes away objects that the user or another stack applied.
     const manifest = JSON.stringify(rbacObjects(`eks-node-lifecycle-${this.node.addr.slice(-8)}`));
     const installer = new Handler(this, 'Installer', {
       bundle: 'install-rbac',
       description: 'Installs the ClusterRole of eks-node-lifecycle during a deployment',
       clusterName,
-      network: networkOf(this),
+      network,
       timeout: Duration.minutes(5),
       environment: { [ENV.rbacManifest]: manifest },
     });

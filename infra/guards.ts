@@ -6,12 +6,13 @@ import { Construct } from 'constructs';
 import { CLUSTER_RULES, ENV, GUARDS, type GuardProperties } from '../functions/contract.ts';
 import { keepRightToDescribe } from './cluster-access.ts';
 import { Handler, SITS_OUT_THROTTLING } from './handler.ts';
-import { networkOf } from './network.ts';
+import type { Network } from './network.ts';
 import type { ManagedGroup, Responder } from './responder.ts';
 
 /** Properties of the Guards. */
 export interface GuardsProps {
   readonly clusterName: string;
+  readonly network: Network;
   /** They run under its role, so that the preflight proves the very rights that a drain uses. */
   readonly responder: Responder;
   /** Called at synth, when every group has been added. */
@@ -29,7 +30,7 @@ export class Guards extends Construct {
   /** After the hooks and the pools, and so deleted first. */
   readonly removal: CustomResource;
 
-  constructor(scope: Construct, id: string, { clusterName: ClusterName, responder, groups }: GuardsProps) {
+  constructor(scope: Construct, id: string, { clusterName: ClusterName, network, responder, groups }: GuardsProps) {
     super(scope, id);
     const { role, rotateMachine, interruptionMachine } = responder;
     const names = (): string[] =>
@@ -42,7 +43,7 @@ export class Guards extends Construct {
       description: 'Checks during a deployment that the hooks of eks-node-lifecycle can be added or removed',
       clusterName: ClusterName,
       role,
-      network: networkOf(this),
+      network,
       // Within the resources' own timeout. Only an update's clean-up uses it all.
       timeout: Duration.minutes(14),
       environment: {

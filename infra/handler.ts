@@ -7,7 +7,7 @@ import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { ENV, KEEP_ACTIVE } from '../functions/contract.ts';
-import type { NodeLifecycleProps } from './props.ts';
+import type { Network } from './network.ts';
 
 /** Right both from infra/ and from the bundle in dist/. */
 const BUNDLES = join(import.meta.dirname, '..', 'dist', 'functions');
@@ -21,9 +21,6 @@ const NETWORK_READS = ['ec2:DescribeNetworkInterfaces', 'ec2:DescribeSubnets'];
 /** For a function that makes many calls in a row, would start over after a fault, and has no drain's deadline to meet. */
 export const SITS_OUT_THROTTLING = { AWS_MAX_ATTEMPTS: '6' } as const;
 
-/** Where the functions run. Without a `vpc`, that is outside any. */
-export type Network = Pick<NodeLifecycleProps, 'vpc' | 'vpcSubnets' | 'securityGroups'>;
-
 /** Properties of a Handler. */
 export interface HandlerProps {
   /** The name of a file in functions/handlers/. */
@@ -32,7 +29,7 @@ export interface HandlerProps {
   readonly clusterName: string;
   readonly timeout: Duration;
   readonly environment: Record<string, string>;
-  readonly network?: Network;
+  readonly network: Network;
   /** Another Handler's role, in place of a new one. */
   readonly role?: IRole;
 }
@@ -44,7 +41,7 @@ export class Handler extends Construct {
 
   constructor(scope: Construct, id: string, props: HandlerProps) {
     super(scope, id);
-    const { vpc, vpcSubnets, securityGroups } = props.network ?? {};
+    const { vpc, vpcSubnets, securityGroups } = props.network;
     this.role = props.role ?? new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     // As long as Step Functions keeps an execution's history.
     const logGroup = new LogGroup(this, 'Logs', {
@@ -86,7 +83,7 @@ export class Handler extends Construct {
       ['eks:DescribeCluster'],
       Stack.of(this).formatArn({ service: 'eks', resource: 'cluster', resourceName: clusterName }),
     );
-    const writes = network?.vpc ? [...JOIN_VPC, ...LEAVE_VPC] : LEAVE_VPC;
+    const writes = network.vpc ? [...JOIN_VPC, ...LEAVE_VPC] : LEAVE_VPC;
     this.allow([...NETWORK_READS, ...writes], '*');
     // Only a call from the function's own code has this key, so the rights serve Lambda alone.
     const conditions = { Null: { 'lambda:SourceFunctionArn': 'false' } };

@@ -5,30 +5,19 @@ import {
   SecurityGroup,
 } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import type { Network } from './handler.ts';
+import type { NodeLifecycleProps } from './props.ts';
 import { resourcesAround } from './tree.ts';
 
 type Rule = CfnSecurityGroupIngress | CfnSecurityGroupEgress;
 
-const CONTEXT_KEY = 'eks-node-lifecycle:network';
+/** Where the functions run. Without a `vpc`, that is outside any. */
+export type Network = Pick<NodeLifecycleProps, 'vpc' | 'vpcSubnets' | 'securityGroups'>;
 
-/**
- * Settles where the functions under a construct run: in the user's security groups, or in one new one that they share.
- * Call it before the construct has children.
- */
+/** Settles where the functions run: in the user's security groups, or in one new one that they share. */
 export function setUpNetwork(scope: Construct, { vpc, vpcSubnets, securityGroups }: Network): Network {
-  const network = { vpc, vpcSubnets, securityGroups };
-  scope.node.setContext(CONTEXT_KEY, () => network);
-  if (vpc && !securityGroups?.length) {
-    const description = 'The functions of eks-node-lifecycle';
-    network.securityGroups = [new SecurityGroup(scope, 'SecurityGroup', { vpc, description })];
-  }
-  return network;
-}
-
-/** Where the functions of the enclosing NodeLifecycle run. */
-export function networkOf(scope: Construct): Network {
-  return scope.node.getContext(CONTEXT_KEY)();
+  if (!vpc || securityGroups?.length) return { vpc, vpcSubnets, securityGroups };
+  const description = 'The functions of eks-node-lifecycle';
+  return { vpc, vpcSubnets, securityGroups: [new SecurityGroup(scope, 'SecurityGroup', { vpc, description })] };
 }
 
 /**

@@ -85,14 +85,20 @@ export class NodeLifecycle extends Construct implements IConnectable {
           'Keep one, and give each group its own settings there.',
       );
     }
-    this.config = { ...parsed, ...setUpNetwork(this, parsed) };
-    this.network = parsed.vpc && new Connections({ securityGroups: this.config.securityGroups });
+    const network = setUpNetwork(this, parsed);
+    this.config = { ...parsed, ...network };
+    this.network = parsed.vpc && new Connections({ securityGroups: network.securityGroups });
     this.defaults = this.settingsFor(this.node.path, DEFAULT_SETTINGS, parsed);
 
     const groups = (): ManagedGroup[] =>
       this.groups.map(({ props: { name, resource, settings } }) => (resource ? { settings } : { name, settings }));
     this.responder = new Responder(this, 'Responder', { config: this.config, defaults: this.defaults, groups });
-    this.guards = new Guards(this, 'Guards', { clusterName: parsed.clusterName, responder: this.responder, groups });
+    this.guards = new Guards(this, 'Guards', {
+      clusterName: parsed.clusterName,
+      network,
+      responder: this.responder,
+      groups,
+    });
     this.drainMachine = this.responder.drainMachine;
     this.launchMachine = this.responder.launchMachine;
     this.interruptionMachine = this.responder.interruptionMachine;

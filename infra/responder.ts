@@ -126,7 +126,8 @@ export class Responder extends Construct {
       bundle: 'launch',
       description: 'Checks that a new node works, one pass at a time',
     });
-    this.installerRole = new ClusterAccess(this, 'Access', { clusterName, role, installRbac }).installerRole;
+    const access = new ClusterAccess(this, 'Access', { clusterName, role, installRbac, network: shared.network });
+    this.installerRole = access.installerRole;
 
     this.drainMachine = machine(
       this,

@@ -60,7 +60,7 @@ export class Rotation extends Construct {
       if (step) handler.allow(['lambda:InvokeFunction'], step.functionArn);
     }
     // The ClusterRole is the drain's, and is installed with the drain's entry.
-    new ClusterAccess(this, 'Access', { clusterName, role: handler.role, installRbac: false });
+    new ClusterAccess(this, 'Access', { clusterName, role: handler.role, installRbac: false, network: shared.network });
 
     this.machine = machine(this, 'Rotate', 'rotate: replaces nodes, with new capacity first', (states) =>
       rotateDefinition(states, handler.function),
