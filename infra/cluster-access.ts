@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { Aws, CustomResource, Duration, Stack, Token } from 'aws-cdk-lib';
+import { Aws, CustomResource, Duration, Token } from 'aws-cdk-lib';
 import { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
 import { type IRole, Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { ENV } from '../functions/contract.ts';
+import { clusterArn } from './arns.ts';
 import { Handler } from './handler.ts';
 import type { Network } from './network.ts';
 import { KUBERNETES_GROUP, rbacObjects } from './rbac.ts';
@@ -24,8 +25,10 @@ export interface ClusterAccessProps {
  */
 export function keepRightToDescribe(role: IRole, clusterName: string): void {
   if (Token.isUnresolved(clusterName)) return;
-  const cluster = Stack.of(role).formatArn({ service: 'eks', resource: 'cluster', resourceName: clusterName });
-  const statement = new PolicyStatement({ actions: ['eks:DescribeCluster'], resources: [cluster] });
+  const statement = new PolicyStatement({
+    actions: ['eks:DescribeCluster'],
+    resources: [clusterArn(role, clusterName)],
+  });
   new Policy(role, `Cluster ${clusterName}`, { roles: [role], statements: [statement] });
 }
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { Duration, RemovalPolicy } from 'aws-cdk-lib';
 import { Rule, RuleTargetInput, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
 import { Effect, type IRole, PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
@@ -7,7 +7,9 @@ import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { ENV, KEEP_ACTIVE } from '../functions/contract.ts';
+import { clusterArn } from './arns.ts';
 import type { Network } from './network.ts';
+import type { NodeLifecycleProps } from './props.ts';
 
 /** Right both from infra/ and from the bundle in dist/. */
 const BUNDLES = join(import.meta.dirname, '..', 'dist', 'functions');
@@ -78,11 +80,15 @@ export class Handler extends Construct {
     this.role.addToPrincipalPolicy(new PolicyStatement({ actions, resources }));
   }
 
+  /** Lets the function call the user's own steps. */
+  allowUserSteps({ beforeDrain, afterDrain, launchCheck }: NodeLifecycleProps): void {
+    for (const step of [beforeDrain, afterDrain, launchCheck]) {
+      if (step) this.allow(['lambda:InvokeFunction'], step.functionArn);
+    }
+  }
+
   #grantBasics({ clusterName, network }: HandlerProps): void {
-    this.allow(
-      ['eks:DescribeCluster'],
-      Stack.of(this).formatArn({ service: 'eks', resource: 'cluster', resourceName: clusterName }),
-    );
+    this.allow(['eks:DescribeCluster'], clusterArn(this, clusterName));
     const writes = network.vpc ? [...JOIN_VPC, ...LEAVE_VPC] : LEAVE_VPC;
     this.allow([...NETWORK_READS, ...writes], '*');
     // Only a call from the function's own code has this key, so the rights serve Lambda alone.

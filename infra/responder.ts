@@ -172,17 +172,15 @@ export class Responder extends Construct {
     ];
   }
 
-  #grant(handler: Handler, { beforeDrain, afterDrain, launchCheck, rotation }: NodeLifecycleProps): void {
+  #grant(handler: Handler, config: NodeLifecycleProps): void {
     const balancers = (resource: string): string =>
       Stack.of(this).formatArn({ service: 'elasticloadbalancing', resource, resourceName: '*' });
     handler.allow(READS, '*');
-    if (rotation?.onDrift) handler.allow(DRIFT_READS, '*');
+    if (config.rotation?.onDrift) handler.allow(DRIFT_READS, '*');
     // Controllers in the cluster create these, under names and tags that we cannot know.
     handler.allow(['elasticloadbalancing:DeregisterTargets'], balancers('targetgroup'));
     handler.allow(['elasticloadbalancing:DeregisterInstancesFromLoadBalancer'], balancers('loadbalancer'));
-    for (const step of [beforeDrain, afterDrain, launchCheck]) {
-      if (step) handler.allow(['lambda:InvokeFunction'], step.functionArn);
-    }
+    handler.allowUserSteps(config);
   }
 
   #listen({ clusterName, interruptions }: NodeLifecycleProps): void {

@@ -1,9 +1,10 @@
-import { ArnFormat, Stack } from 'aws-cdk-lib';
+import { Stack } from 'aws-cdk-lib';
 import { type IRole, Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import { GROUP_TAG, INSTANCE_TAG } from '../functions/contract.ts';
 import { rotateDefinition } from '../statemachines/rotate.ts';
+import { executionsArn } from './arns.ts';
 import { ClusterAccess } from './cluster-access.ts';
 import type { GroupRight } from './group-rights.ts';
 import { Handler, type HandlerProps, SITS_OUT_THROTTLING } from './handler.ts';
@@ -47,7 +48,7 @@ export class Rotation extends Construct {
 
   constructor(scope: Construct, id: string, { handler: shared, config, groups }: RotationProps) {
     super(scope, id);
-    const { clusterName, beforeDrain, afterDrain, launchCheck } = config;
+    const { clusterName } = config;
     const handler = new Handler(this, 'Rotator', {
       ...shared,
       environment: { ...shared.environment, ...SITS_OUT_THROTTLING },
@@ -56,9 +57,7 @@ export class Rotation extends Construct {
     });
     this.role = handler.role;
     handler.allow(READS, '*');
-    for (const step of [beforeDrain, afterDrain, launchCheck]) {
-      if (step) handler.allow(['lambda:InvokeFunction'], step.functionArn);
-    }
+    handler.allowUserSteps(config);
     // The ClusterRole is the drain's, and is installed with the drain's entry.
     new ClusterAccess(this, 'Access', { clusterName, role: handler.role, installRbac: false, network: shared.network });
 
@@ -72,16 +71,12 @@ export class Rotation extends Construct {
 
   /** The machine depends on both roles' own policies, so those cannot name it. */
   #grantOnExecutions(): void {
-    const { role, stateMachineArn, stateMachineName } = this.machine;
-    const executions = Stack.of(this).formatArn({
-      service: 'states',
-      resource: 'execution',
-      resourceName: `${stateMachineName}:*`,
-      arnFormat: ArnFormat.COLON_RESOURCE_NAME,
-    });
+    const { role, stateMachineArn } = this.machine;
     new Policy(this, 'Executions', {
       roles: [this.role],
-      statements: [new PolicyStatement({ actions: ['states:DescribeExecution'], resources: [executions] })],
+      statements: [
+        new PolicyStatement({ actions: ['states:DescribeExecution'], resources: [executionsArn(this.machine)] }),
+      ],
     });
     new Policy(this, 'Continuation', {
       roles: [role],

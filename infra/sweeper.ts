@@ -1,9 +1,10 @@
-import { ArnFormat, Duration, Stack } from 'aws-cdk-lib';
+import { Duration } from 'aws-cdk-lib';
 import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import type { Construct } from 'constructs';
+import { executionsArn } from './arns.ts';
 import { Handler, type HandlerProps, SITS_OUT_THROTTLING } from './handler.ts';
 
 /** Properties of a Sweeper. */
@@ -25,13 +26,6 @@ export class Sweeper extends Handler {
     // The next sweep is the retry, and one that has queued through an outage would only double it.
     this.function.configureAsyncInvoke({ retryAttempts: 0, maxEventAge: Duration.minutes(1) });
 
-    const executionsOf = ({ stateMachineName }: StateMachine): string =>
-      Stack.of(this).formatArn({
-        service: 'states',
-        resource: 'execution',
-        resourceName: `${stateMachineName}:*`,
-        arnFormat: ArnFormat.COLON_RESOURCE_NAME,
-      });
     const all = Object.values(machines);
     // The machines depend on functions that depend on the role's own policy, so that policy cannot name them.
     const policy = new Policy(this, 'Executions', {
@@ -41,7 +35,7 @@ export class Sweeper extends Handler {
           actions: ['states:ListExecutions', 'states:StartExecution'],
           resources: all.map(({ stateMachineArn }) => stateMachineArn),
         }),
-        new PolicyStatement({ actions: ['states:DescribeExecution'], resources: all.map(executionsOf) }),
+        new PolicyStatement({ actions: ['states:DescribeExecution'], resources: all.map(executionsArn) }),
       ],
     });
     new Rule(this, 'Schedule', {
