@@ -12,7 +12,10 @@ function stacksOf(construct: IConstruct): Stack[] {
   return stack.nestedStackParent ? [stack, ...stacksOf(stack.nestedStackParent)] : [stack];
 }
 
-/** aws-eks makes its cluster with a custom resource, whose name only the enclosing Cluster knows. */
+/**
+ * aws-eks makes its cluster with a custom resource, whose name only the enclosing Cluster knows. That is read from the
+ * protected `physicalName`, because the public `clusterName` is a reference to the resource, and never the literal.
+ */
 function literalNameOf(cluster: CfnResource): unknown {
   if (cluster.cfnResourceType === 'AWS::EKS::Cluster') return (cluster as CfnCluster).name;
   const owner = cluster.node.scopes.findLast((scope) => 'addAutoScalingGroupCapacity' in scope);

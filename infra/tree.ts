@@ -59,7 +59,10 @@ export function resourcesAround<T extends CfnResource>(scope: IConstruct, ...typ
     .filter((resource) => Stage.of(resource) === stage && mayShareEnvironment(resource, scope));
 }
 
-/** What `addPropertyOverride` has set for a property. CDK has no public way to read it. */
+/**
+ * What `addPropertyOverride` has set for a property. This reads a private member, because CfnResource can only write
+ * overrides: its getters and `inspect` leave them out, and they are merged in after the last aspect and validation.
+ */
 export function overrideOf(resource: CfnResource, property: string): unknown {
   const { rawOverrides } = resource as unknown as { rawOverrides?: { Properties?: Record<string, unknown> } };
   return rawOverrides?.Properties?.[property];

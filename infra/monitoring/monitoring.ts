@@ -35,9 +35,8 @@ export class Monitoring extends Construct {
     const failures = new Failures(this, 'Failures', machines);
     const notifier = topic && new Notifier(this, 'Notifier', { topic, clusterName, machines, runbook });
     this.notifyRole = notifier?.machine.role;
-    catchUndelivered(deadLetters, scope);
     // A new schedule can fire before it may invoke its function, and that event would hold the alarm for 14 days.
-    deadLetters.node.findChild('Policy').node.addDependency(...watched);
+    for (const policy of catchUndelivered(deadLetters, scope)) policy.node.addDependency(...watched);
 
     const undelivered = [deadLetters.metricApproximateNumberOfMessagesVisible()];
     if (notifier) undelivered.push(notifier.machine.metricFailed());

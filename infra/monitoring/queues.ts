@@ -2,7 +2,7 @@ import { Duration } from 'aws-cdk-lib';
 import { type CfnRule, Rule } from 'aws-cdk-lib/aws-events';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
-import type { Construct } from 'constructs';
+import { type Construct, Dependable, type IConstruct } from 'constructs';
 
 function rulesUnder(scope: Construct): Rule[] {
   return scope.node.findAll().filter((node) => node instanceof Rule);
@@ -17,9 +17,9 @@ export function eventQueue(scope: Construct, id: string): Queue {
   });
 }
 
-/** Lets the rules under `scope`, and no others, send to a queue. */
-export function admitRules(queue: Queue, scope: Construct): void {
-  queue.addToResourcePolicy(
+/** Lets the rules under `scope`, and no others, send to a queue. Returns the queue's policy. */
+export function admitRules(queue: Queue, scope: Construct): IConstruct[] {
+  const { policyDependable } = queue.addToResourcePolicy(
     new PolicyStatement({
       principals: [new ServicePrincipal('events.amazonaws.com')],
       actions: ['sqs:SendMessage'],
@@ -27,12 +27,13 @@ export function admitRules(queue: Queue, scope: Construct): void {
       conditions: { ArnEquals: { 'aws:SourceArn': rulesUnder(scope).map(({ ruleArn }) => ruleArn) } },
     }),
   );
+  return policyDependable ? Dependable.of(policyDependable).dependencyRoots : [];
 }
 
-/** Makes a queue the dead-letter queue of every rule under `scope`. Each has one target. */
-export function catchUndelivered(queue: Queue, scope: Construct): void {
+/** Makes a queue the dead-letter queue of every rule under `scope`. Each has one target. Returns the queue's policy. */
+export function catchUndelivered(queue: Queue, scope: Construct): IConstruct[] {
   for (const rule of rulesUnder(scope)) {
     (rule.node.defaultChild as CfnRule).addPropertyOverride('Targets.0.DeadLetterConfig.Arn', queue.queueArn);
   }
-  admitRules(queue, scope);
+  return admitRules(queue, scope);
 }
