@@ -6,7 +6,7 @@ import { recordCapacity } from './report/capacity.ts';
 import type { TimelineEntry } from './report/recorder.ts';
 import type { Report } from './report/report.ts';
 import { Rig } from './rig.ts';
-import type { Scenario } from './scenario/scenario.ts';
+import type { Scenario } from './scenario/schema.ts';
 import { prepareAssemblies } from './stack/assemblies.ts';
 import type { Replays } from './stack/replays.ts';
 import type { Shortcut } from './stack/stack.ts';

@@ -1,5 +1,5 @@
 // Scenarios with many nodes or many pods.
-import type { Scenario } from '../scenario/scenario.ts';
+import type { Scenario } from '../scenario/schema.ts';
 import {
   budget,
   instances,

@@ -2,7 +2,7 @@
 import { unmetExpectations } from '../report/check.ts';
 import type { Report, RequestRecord } from '../report/report.ts';
 import { type RunOptions, runScenario } from '../run.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import type { Scenario } from '../scenario/schema.ts';
 
 /** One line of a table of results. */
 export type Row = Record<string, string | number>;

@@ -1,6 +1,7 @@
 // The parts that the benchmarks' scenarios are made of.
 import { idAfter } from '../scenario/inventory.ts';
-import { parseScenario, type Scenario } from '../scenario/scenario.ts';
+import { parseScenario } from '../scenario/scenario.ts';
+import type { Scenario } from '../scenario/schema.ts';
 
 /** The id of a cluster's instance, counting from 0. */
 export function instanceId(index: number): string {

@@ -1,4 +1,4 @@
-import type { Scenario } from './scenario.ts';
+import type { Scenario } from './schema.ts';
 import type { Step } from './steps.ts';
 
 const ON_INSTANCE = ['terminate', 'spot', 'replaceRootVolume', 'kill', 'complete', 'abort', 'deregister'];

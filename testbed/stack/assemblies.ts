@@ -1,7 +1,7 @@
 import type { BuildOptions } from '../release/build.ts';
 import type { Rig } from '../rig.ts';
 import type { Release, StackSource } from '../scenario/release.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import type { Scenario } from '../scenario/schema.ts';
 import type { Assembly } from './synthesize.ts';
 
 /**

@@ -3,7 +3,7 @@ import type { Group } from '../aws/group.ts';
 import type { Hook } from '../aws/lifecycle-action.ts';
 import type { Cluster } from '../kubernetes/cluster.ts';
 import type { StackSource } from '../scenario/release.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import type { Scenario } from '../scenario/schema.ts';
 import { Stack } from '../stack/stack.ts';
 import type { Assembly } from '../stack/synthesize.ts';
 import type { World } from '../world.ts';
