@@ -61,7 +61,7 @@ export function resourcesAround<T extends CfnResource>(scope: IConstruct, ...typ
 
 /**
  * What `addPropertyOverride` has set for a property. This reads a private member, because CfnResource can only write
- * overrides: its getters and `inspect` leave them out, and they are merged in after the last aspect and validation.
+ * overrides: its getters and `inspect` leave them out, and the method that renders them is internal.
  */
 export function overrideOf(resource: CfnResource, property: string): unknown {
   const { rawOverrides } = resource as unknown as { rawOverrides?: { Properties?: Record<string, unknown> } };
