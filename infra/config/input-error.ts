@@ -1,5 +1,6 @@
+import didYouMean from 'didyoumean2';
 import type { z } from 'zod';
-import { closestWord, visible } from './spelling.ts';
+import { visible } from './visible.ts';
 
 /** Input that is refused. The message is complete, so a command prints it without a stack trace. */
 export class InputError extends Error {
@@ -25,7 +26,7 @@ function describe(issue: z.core.$ZodIssue): string[] {
 
   const known = issue.message.startsWith(KNOWN_KEYS) ? issue.message.slice(KNOWN_KEYS.length).split(', ') : [];
   return issue.keys.map((key) => {
-    const meant = closestWord(key, known);
+    const meant = didYouMean(key, known);
     return `${at(key)}: ${meant ? `unknown key. Did you mean ${meant}?` : issue.message}`;
   });
 }

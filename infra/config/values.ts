@@ -2,7 +2,7 @@
 import { Duration, Token } from 'aws-cdk-lib';
 import { z } from 'zod';
 import { parseSeconds } from './duration.ts';
-import { visible } from './spelling.ts';
+import { visible } from './visible.ts';
 
 /** A `drain.timeout` that never comes before the deadline. */
 export const UNLIMITED: Duration = Duration.days(36_500);

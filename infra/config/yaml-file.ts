@@ -1,4 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { type Document, parseAllDocuments } from 'yaml';
 import { InputError } from './input-error.ts';
 
@@ -20,11 +21,10 @@ function readSmallFile(path: string): Buffer {
   }
 }
 
-/** Windows PowerShell writes UTF-16 when output is sent to a file. */
+/** UTF-8, or what a byte order mark says: Windows PowerShell writes UTF-16 when output is sent to a file. */
 function decode(bytes: Buffer): string {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8';
   // YAML allows a lone CR as a line break, and the parser does not.
-  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+  return legacyHookDecode(bytes).replace(/\r\n?/g, '\n');
 }
 
 /** A config holds no free text, so what comes with copying it from a page can go, and so can JSON's comments. */
@@ -32,6 +32,7 @@ function readConfigText(path: string): string {
   const text = decode(readSmallFile(path))
     .replace(/\p{Zs}/gu, ' ')
     .replace(/^```\w* *$/gm, '');
+  // Such a file may still be YAML, where a library for JSON's comments would cut a URL that is not in double quotes.
   return /^\s*(\{|\/\/)/.test(text) ? text.replace(/(^|[ \t,])\/\/.*$/gm, '$1') : text;
 }
 

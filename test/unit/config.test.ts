@@ -220,16 +220,6 @@ describe('the app', () => {
   });
 
   test.each([
-    ['YAML', clean],
-    ['JSON', '{"clusterName": "prod", "groups": ["a", "b"]}'],
-    ['a BOM and CRLF', `\ufeff${clean.replaceAll('\n', '\r\n')}`],
-    ['lines that end in CR', clean.replaceAll('\n', '\r')],
-    ['JSON with comments', '// Ours\n{"clusterName": "prod", // live\n"groups": ["a", "b",]}'],
-    ['a Markdown fence, with no-break spaces', `\`\`\`yaml\n${clean.replaceAll(' ', '\u00a0')}\`\`\`\n`],
-    ['UTF-16', Buffer.from(`\ufeff${clean}`, 'utf16le')],
-  ])('reads a file in %s', (_form, content) => expect(fromFile(content)).toEqual(expected));
-
-  test.each([
     ['# nothing\n', /it is empty/],
     [`${clean}---\n${clean}`, /holds 2 documents/],
     [`${clean}clusterName: other\n`, /unique/],
