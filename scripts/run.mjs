@@ -33,7 +33,7 @@ const TASKS = {
     environment: 'test/aws-rules/environment.yml',
     command: vitest('--config', 'test/aws-rules/vitest.config.mjs'),
   },
-  lint: { command: biome('ci', '--error-on-warnings') },
+  lint: { command: biome('ci', '--error-on-warnings'), followedBy: tool('knip/bin/knip.js', '--no-progress') },
   format: { command: biome('check', '--write') },
   typecheck: { command: tsc() },
   // Someone who only wants the construct needs no conda.
@@ -60,7 +60,9 @@ async function main([name, ...args]) {
   if (task.build && (await run(node, [join(ROOT, 'scripts/build.mjs')], { env })) !== 0) {
     throw new SetupError('The build failed.');
   }
-  return task.command ? run(node, [...task.command, ...args], { env, cwd: task.cwd ?? ROOT }) : 0;
+  const options = { env, cwd: task.cwd ?? ROOT };
+  const status = task.command ? await run(node, [...task.command, ...args], options) : 0;
+  return status === 0 && task.followedBy ? run(node, task.followedBy, options) : status;
 }
 
 try {

@@ -3,14 +3,11 @@ import { Token } from 'aws-cdk-lib';
 import { z } from 'zod';
 import { text } from './values.ts';
 
-/** A cluster's ARN, with its region and account as groups. */
-export const CLUSTER_ARN = /^arn:[\w-]+:eks:([\w-]+):(\d{12}):cluster\//;
-
 /** A cluster's name, or its ARN. */
 export const clusterName: z.ZodType<string> = text(
   /^[0-9A-Za-z][\w-]{0,99}$/,
   "a cluster's name: up to 100 letters, digits, - and _",
-  (typed) => typed.replace(CLUSTER_ARN, ''),
+  (typed) => typed.replace(/^arn:[\w-]+:eks:[\w-]+:\d{12}:cluster\//, ''),
 );
 
 /**

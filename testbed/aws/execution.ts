@@ -9,7 +9,7 @@ const HISTORY_LIMIT = 25_000;
 const TOO_LARGE = 'States.DataLimitExceeded';
 
 /** A state, as far as the testbed reads it. */
-export interface State {
+interface State {
   readonly Type: string;
   readonly Resource?: string;
   readonly Retry?: readonly { readonly ErrorEquals: string[] }[];

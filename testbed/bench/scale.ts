@@ -16,7 +16,7 @@ const nodeLists = (report: Report): number =>
   requestsTo(report, 'kubernetes').filter(({ operation }) => operation === 'list nodes').length;
 
 /** Terminates some of a cluster's nodes at once, while Auto Scaling throttles. */
-export async function atOnce(leaving: number, nodes: number, options: RunOptions): Promise<Row> {
+async function atOnce(leaving: number, nodes: number, options: RunOptions): Promise<Row> {
   const meter = new Meter(Math.ceil(leaving / METERED));
   // In Lambda each cold start has a CPU of its own. Here hundreds would share a few, and time out.
   const warm = { name: DRAINER, count: leaving };
@@ -41,7 +41,7 @@ export async function atOnce(leaving: number, nodes: number, options: RunOptions
 }
 
 /** Drains one node of a cluster. */
-export async function alone(nodes: number, names: 'eks' | 'custom', options: RunOptions): Promise<Row> {
+async function alone(nodes: number, names: 'eks' | 'custom', options: RunOptions): Promise<Row> {
   const meter = new Meter();
   const report = await runCleanly(oneOfMany(nodes, names), { ...options, ...meter.options });
   const [cpuMs, peakMb] = [meter.most('cpuMs'), meter.most('peakMb')];
@@ -49,7 +49,7 @@ export async function alone(nodes: number, names: 'eks' | 'custom', options: Run
 }
 
 /** How much of the load balancer API's limit a run's drains took. */
-export function balancerLoad(report: Report): Row {
+function balancerLoad(report: Report): Row {
   const calls = requestsTo(report, 'elb');
   const accepted = calls.filter((call) => !wasThrottled(call));
   const searchSeconds = accepted.findLast(({ target }) => target?.includes('other'))?.at ?? Number.NaN;

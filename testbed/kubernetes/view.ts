@@ -18,7 +18,7 @@ import type {
 import type { Admin } from './admin.ts';
 
 /** Every object of one kind, kept current. Emits `change`. Timestamps are the strings that the API sends. */
-export class Collection<T extends KubernetesObject> extends EventEmitter<{ change: [object: T, deleted: boolean] }> {
+class Collection<T extends KubernetesObject> extends EventEmitter<{ change: [object: T, deleted: boolean] }> {
   readonly #path: string;
   readonly #objects = new Map<string, T>();
 

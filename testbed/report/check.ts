@@ -14,7 +14,7 @@ const OPERATORS: Record<string, (value: unknown, operand: unknown) => boolean> =
 };
 
 /** Whether a value fits a pattern. A map needs only the keys that the pattern names, and null fits an absent value. */
-export function matches(value: unknown, pattern: unknown): boolean {
+function matches(value: unknown, pattern: unknown): boolean {
   if (typeof pattern !== 'object' || pattern === null) return (value ?? null) === pattern;
   if (Array.isArray(pattern)) {
     return (

@@ -54,7 +54,7 @@ export interface NodeRecord {
   taints: object[];
 }
 
-export interface InstanceRecord {
+interface InstanceRecord {
   id: string;
   group: string;
   state: string;
@@ -62,7 +62,7 @@ export interface InstanceRecord {
   power: 'running' | 'stopped' | 'terminated';
 }
 
-export interface GroupRecord {
+interface GroupRecord {
   name: string;
   desired: number;
   max: number;

@@ -28,11 +28,11 @@ const taint = z.strictObject({
 });
 
 /** What a Node registers with. */
-export const nodeMarks = { labels: z.record(z.string(), z.string()).optional(), taints: z.array(taint).optional() };
+const labelsAndTaints = { labels: z.record(z.string(), z.string()).optional(), taints: z.array(taint).optional() };
 
 /** How an instance that starts becomes a Ready Node. */
 export const boot = {
-  ...nodeMarks,
+  ...labelsAndTaints,
   joinsAfter: durationOrNeverMs.optional(),
   readyAfter: durationOrNeverMs.optional(),
 };
@@ -45,7 +45,7 @@ const instance = z
     spare: z.boolean().default(false),
     age: durationMs.default(3600_000),
     zone: z.string().optional(),
-    ...nodeMarks,
+    ...labelsAndTaints,
     unschedulable: z.boolean().optional(),
     stale: z.boolean().default(false),
     warm: z.boolean().default(false),
