@@ -8,6 +8,8 @@ import { pathToFileURL } from 'node:url';
 import { transformSync } from 'esbuild';
 import { ROOT } from './process.mjs';
 
+const RELATIVE_LINK = /\]\((?![a-z]+:)([^)#\s]+)/g;
+
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 const own = (...path) => join(ROOT, 'node_modules', ...path);
 // Without npm's own settings for this checkout, or its programs.
@@ -71,6 +73,20 @@ function loadBundles(project) {
     assert(notices.includes(`\n${name} `), `No notice for ${name}`);
 }
 
+/** An alarm sends its reader to the packaged runbook, so the pages that it leads to must be there too. */
+function checkLinks(project) {
+  const root = join(project, 'node_modules/eks-node-lifecycle');
+  const files = readdirSync(root, { recursive: true });
+  const broken = files
+    .filter((file) => file.endsWith('.md'))
+    .flatMap((page) =>
+      [...readFileSync(join(root, page), 'utf8').matchAll(RELATIVE_LINK)]
+        .filter(([, target]) => !files.includes(join(dirname(page), target, '.')))
+        .map(([, target]) => `${page} -> ${target}`),
+    );
+  assert(broken.length === 0, `These links lead out of the package:\n${broken.join('\n')}`);
+}
+
 const folder = mkdtempSync(join(tmpdir(), 'eks-node-lifecycle-package-'));
 try {
   run(ROOT, 'npm', ['pack', '--loglevel=error', '--pack-destination', folder]);
@@ -82,10 +98,11 @@ try {
   for (const [name, source] of Object.entries(sources)) {
     const project = join(folder, name);
     install(project, source);
+    checkLinks(project);
     for (const format of ['cjs', 'esm']) synthesizeExample(project, format);
     loadBundles(project);
     console.log(
-      `From the ${name}, on Node ${process.version}: the example synthesizes in both formats, and each bundle loads.`,
+      `From the ${name}, on Node ${process.version}: the example synthesizes in both formats, each bundle loads, and each link stays inside.`,
     );
   }
 } finally {

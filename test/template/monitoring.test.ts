@@ -37,7 +37,7 @@ describe('the runbook', () => {
   });
 
   test('is in the package, and states what the alarms cost', () => {
-    expect(JSON.parse(read('package.json')).files).toContain('docs/runbook.md');
+    expect(JSON.parse(read('package.json')).files).toContain('docs');
     const metrics = alarms.flatMap((alarm) => alarm.metrics).length;
     expect(sections.at(-1)).toContain(`${metrics - 1} metrics that the ${alarms.length} alarms read (${metrics} with`);
   });
