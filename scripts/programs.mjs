@@ -51,7 +51,8 @@ function findConda() {
   return [...['micromamba', 'mamba', 'conda'].flatMap(candidates), ...named][0];
 }
 
-function find(name) {
+/** The path of a suitable program, if one is installed already. */
+export function findProgram(name) {
   const own = [...candidates(name), ...(name === 'node' ? [process.execPath] : [])];
   const cached = join(prefixOf(pinOf(name)), 'bin', name);
   const isCached = existsSync(markerIn(prefixOf(pinOf(name)))) && existsSync(cached);
@@ -90,11 +91,11 @@ async function install(prefix, pins, advice) {
 
 /** The path of each named program. The user's own are preferred to ours, kubectl aside. */
 export async function findPrograms(names) {
-  const paths = Object.fromEntries(names.map((name) => [name, find(name)]));
+  const paths = Object.fromEntries(names.map((name) => [name, findProgram(name)]));
   const missing = names.filter((name) => !paths[name]);
   for (const pin of new Set(missing.map(pinOf))) await install(prefixOf(pin), [pin], whatToInstall(missing));
   for (const name of missing) {
-    paths[name] = find(name);
+    paths[name] = findProgram(name);
     if (!paths[name]) throw new SetupError(whatToInstall([name]));
   }
   return paths;

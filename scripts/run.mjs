@@ -20,6 +20,7 @@ const TASKS = {
   setup: { controlPlane: true, build: true },
   // npm moves to the package's folder, but the user's paths are relative to where they typed the command.
   start: { controlPlane: true, build: true, command: [join(ROOT, 'testbed/cli.ts')], cwd: process.env.INIT_CWD },
+  node: { controlPlane: true, build: true, command: [], cwd: process.env.INIT_CWD },
   test: { controlPlane: true, build: true, command: vitest() },
   'test:long': { controlPlane: true, build: true, command: vitest('--project', 'long') },
   chaos: { controlPlane: true, build: true, command: [join(ROOT, 'testbed/chaos/cli.ts')] },

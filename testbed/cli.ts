@@ -11,7 +11,7 @@ import { loadScenario } from './scenario/scenario.ts';
 
 const USAGE = `Usage: npm start -- [SCENARIO.yaml] [--report OUT.json] [--logs]
 
-Runs a scenario, or without one the built-in demo. docs/testbed.md has the format.
+Runs a scenario, or without one the built-in demo. docs/scenarios.md has the format.
   --report OUT.json  write the report there
   --logs             also print what the handlers log, on standard error`;
 

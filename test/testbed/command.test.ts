@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, test, vi } from 'vitest';
@@ -53,6 +53,16 @@ test('the demo prints its timeline, writes its report, and leaves nothing behind
   expect(dollars).toBeCloseTo(transitions * 0.000025 + lambdaRequests * 2e-7 + lambdaGbSeconds * 0.0000133334, 9);
   expect(new Set(report.requests.map(({ caller }) => caller))).toEqual(new Set(['drain', 'sweeper']));
   expect(report.usage.sweeps.count).toBeGreaterThanOrEqual(20);
+});
+
+test("the manual's example of running from code works under plain Node", async () => {
+  const [, example] = /## From code.*?```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/testbed.md'), 'utf8'));
+  const folder = folderWith({ expect: { actions: [{ count: 0 }] } });
+  symlinkSync(join(ROOT, 'testbed'), join(folder, 'testbed'));
+  writeFileSync(join(folder, 'rehearse.mts'), example);
+  const { TESTBED_PROGRAMS: _fromNpm, ...env } = process.env;
+  const { status, stdout, stderr } = await runNode(['rehearse.mts', 'scenario.json'], { cwd: folder, env });
+  expect([status, stdout], stderr).toEqual([0, 'scenario.json: as expected\n']);
 });
 
 test('an expectation that does not hold gives status 1', async () => {

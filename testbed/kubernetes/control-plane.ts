@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
+import { findProgram } from '../../scripts/programs.mjs';
 import { realNow, realSleep } from '../time/clock.ts';
 import type { Workspace } from '../workspace.ts';
 import { type ApiServer, send } from './api-server.ts';
@@ -37,10 +38,10 @@ const CONTROLLERS = [
   'statefulset',
 ];
 
-/** Where the set-up found or installed a program. */
+/** Where a program is. An npm script has looked already, and says so in the environment. */
 export function programPath(name: string): string {
-  const path: string | undefined = JSON.parse(process.env.TESTBED_PROGRAMS ?? '{}')[name];
-  if (!path) throw new Error(`${name} has not been set up. Run this through npm start or npm test, which do that.`);
+  const path: string | undefined = JSON.parse(process.env.TESTBED_PROGRAMS ?? '{}')[name] ?? findProgram(name);
+  if (!path) throw new Error(`${name} has not been set up. Run \`npm run setup\` first.`);
   return path;
 }
 
