@@ -1,7 +1,7 @@
 // What the construct, the machines and the handlers must agree on. It imports nothing, so that all three can use it.
 
 /** Our annotations on Nodes. A stored format. Each value is a time, unless it says otherwise. */
-export const MARKS = {
+export const ANNOTATIONS = {
   /** The Node's cordon is ours. */
   cordoned: 'eks-node-lifecycle/cordoned',
   /** The Node's load balancer exclusion label is ours. */
@@ -10,7 +10,7 @@ export const MARKS = {
   exclusionWas: 'eks-node-lifecycle/exclusion-was',
   /** The number of the wave that met a refusal, a space, and its start, for an execution that takes the drain over. */
   wave: 'eks-node-lifecycle/wave',
-  /** This Node's drain is about to override a budget. */
+  /** This Node's drain is about to override a PodDisruptionBudget. */
   overriding: 'eks-node-lifecycle/overriding',
   /** When EC2 takes the Spot instance back. */
   reclaimedAt: 'eks-node-lifecycle/reclaimed-at',
@@ -24,8 +24,8 @@ export const GROUP_TAG = 'eks-node-lifecycle/cluster';
 /** The same on that group's instances. Where instance metadata shows tags, a key with a slash fails every launch. */
 export const INSTANCE_TAG = 'eks-node-lifecycle:cluster';
 
-/** What a rotation puts on Nodes. A stored format. They are apart from MARKS, which the launch gate clears. */
-export const ROTATION_MARKS = {
+/** What a rotation puts on Nodes. A stored format. They are apart from ANNOTATIONS, which the launch gate clears. */
+export const ROTATION_KEYS = {
   /** An annotation on each Node that a rotation has changed. Its value is the group's name. */
   group: 'eks-node-lifecycle/rotation',
   /** An annotation: the Node's shield against Cluster Autoscaler is ours. */
@@ -39,7 +39,7 @@ export const ROTATION_TAGS = {
   /** The name of the execution whose turn it is. */
   owner: 'eks-node-lifecycle/rotation',
   /** What it has added to desired capacity and to the maximum. */
-  ledger: 'eks-node-lifecycle/surge',
+  surge: 'eks-node-lifecycle/surge',
   /** With `rotation.onDrift`: the fingerprint of a template to which a rotation set out, and has not arrived. */
   tried: 'eks-node-lifecycle/tried-template',
 } as const;
@@ -200,7 +200,7 @@ export interface State {
   /** What the completion sends, and how often it has been tried. */
   readonly completion: { readonly result: 'CONTINUE' | 'ABANDON'; readonly attempts: number };
   readonly outage: OutageLimit;
-  /** What one pass hands to the next. The machine never reads it. */
+  /** What one pass hands to the next, as `state/` defines it. The machine never reads it. */
   readonly memory: unknown;
 }
 
@@ -277,7 +277,7 @@ export type MetricName =
   | 'RetainedInstances'
   /** Missing groups, hooks and rights, and a cluster that does not answer, on each check of the set-up. */
   | 'SetupProblems'
-  /** Rotations that were refused, stopped, failed or had to be healed by the sweeper. */
+  /** Rotations that were refused, stopped, failed or had to be rolled back by the sweeper. */
   | 'RotationsStopped'
   | 'ReplacedNodes';
 

@@ -1,45 +1,36 @@
 import {
-  DescribeScalingActivitiesCommand,
-  type DescribeScalingActivitiesCommandInput,
+  paginateDescribeScalingActivities,
+  type DescribeScalingActivitiesCommandInput as Query,
 } from '@aws-sdk/client-auto-scaling';
 import { LONGEST_HOLD_SECONDS } from '../contract.ts';
-import { autoScaling } from './auto-scaling-client.ts';
-import { allPages } from './pages.ts';
+import type { Activity } from '../model/aws.ts';
+import { autoScaling } from './groups.ts';
 
 /** Before its hook, an instance may spend an hour leaving the load balancers that are attached to its group. */
 const OLDEST_OPEN_MS = (LONGEST_HOLD_SECONDS + 3600) * 1000;
 
-/** One move of one instance. It is the only record of when a lifecycle action began. */
-export interface Activity {
-  readonly id: string;
-  readonly instanceId?: string;
-  readonly description: string;
-  readonly startedAt: number;
-  readonly ended: boolean;
-}
-
 /** They come newest first, so the paging stops at the first page that ends before `since`. */
-function describe(
-  query: DescribeScalingActivitiesCommandInput,
-  since: number,
-  abortSignal: AbortSignal,
-): Promise<Activity[]> {
-  return allPages(async (NextToken) => {
-    const page = await autoScaling.send(new DescribeScalingActivitiesCommand({ ...query, NextToken }), { abortSignal });
-    const activities = (page.Activities ?? []).map(({ ActivityId = '', Description = '', StartTime, EndTime }) => ({
-      id: ActivityId,
-      instanceId: /\bi-[0-9a-z]+/.exec(Description)?.[0],
-      description: Description,
-      startedAt: StartTime?.getTime() ?? 0,
-      ended: EndTime !== undefined,
-    }));
-    return [activities, (activities.at(-1)?.startedAt ?? since) < since ? undefined : page.NextToken];
-  });
+async function describe(query: Query, since: number, abortSignal: AbortSignal): Promise<Activity[]> {
+  const activities: Activity[] = [];
+  for await (const page of paginateDescribeScalingActivities({ client: autoScaling }, query, { abortSignal })) {
+    for (const { ActivityId: id = '', Description: description = '', StartTime, EndTime } of page.Activities ?? []) {
+      const instanceId = /\bi-[0-9a-z]+/.exec(description)?.[0];
+      activities.push({
+        id,
+        instanceId,
+        description,
+        startedAt: StartTime?.getTime() ?? 0,
+        ended: EndTime !== undefined,
+      });
+    }
+    if ((activities.at(-1)?.startedAt ?? since) < since) break;
+  }
+  return activities;
 }
 
 /** A group's activities that have not ended, newest first. */
-export async function openActivities(group: string, signal: AbortSignal): Promise<Activity[]> {
-  const recent = await describe({ AutoScalingGroupName: group }, Date.now() - OLDEST_OPEN_MS, signal);
+export async function openActivities(group: string, now: number, signal: AbortSignal): Promise<Activity[]> {
+  const recent = await describe({ AutoScalingGroupName: group }, now - OLDEST_OPEN_MS, signal);
   return recent.filter(({ ended }) => !ended).sort((a, b) => b.startedAt - a.startedAt);
 }
 

@@ -1,35 +1,93 @@
-import { DescribeInstancesCommand, EC2Client } from '@aws-sdk/client-ec2';
-import { CLIENT_CONFIG } from './client-config.ts';
+import {
+  DescribeInstancesCommand,
+  DescribeLaunchTemplatesCommand,
+  EC2Client,
+  paginateDescribeInstances,
+  type Reservation,
+  TerminateInstancesCommand,
+} from '@aws-sdk/client-ec2';
+import type { Instance, Source, Template } from '../model/aws.ts';
+import { CLIENT_CONFIG, unless } from './client.ts';
 
-/** One client for the function, so that its connections last. */
-export const ec2: EC2Client = new EC2Client(CLIENT_CONFIG);
+const VALUES_PER_FILTER = 200;
+const GROUP_NAME_TAG = 'aws:autoscaling:groupName';
 
-/** An EC2 instance. */
-export interface Instance {
-  /** Booting or running. */
-  readonly running: boolean;
-  /** When it was last started, in epoch milliseconds. */
-  readonly launchedAt: number;
-  readonly privateDnsName?: string;
-  readonly vpcId?: string;
-  readonly isSpot?: boolean;
+const client = new EC2Client(CLIENT_CONFIG);
+
+function powerOf(state = ''): Instance['power'] {
+  if (state === 'pending' || state === 'running') return 'on';
+  return state === 'shutting-down' || state === 'terminated' ? 'terminated' : 'off';
 }
 
-/** An instance, or undefined when EC2 does not know it: it is long gone, or so new that it is not listed yet. */
-export async function readInstance(instanceId: string, abortSignal: AbortSignal): Promise<Instance | undefined> {
-  try {
-    const reply = await ec2.send(new DescribeInstancesCommand({ InstanceIds: [instanceId] }), { abortSignal });
-    const instance = reply.Reservations?.[0]?.Instances?.[0];
-    if (!instance) return undefined;
-    return {
-      running: instance.State?.Name === 'running' || instance.State?.Name === 'pending',
+function instancesIn({ Reservations = [] }: { Reservations?: Reservation[] }): [string, Instance][] {
+  return Reservations.flatMap(({ Instances = [] }) => Instances).map((instance) => [
+    instance.InstanceId ?? '',
+    {
+      power: powerOf(instance.State?.Name),
       launchedAt: instance.LaunchTime?.getTime() ?? 0,
+      group: instance.Tags?.find(({ Key }) => Key === GROUP_NAME_TAG)?.Value,
       privateDnsName: instance.PrivateDnsName || undefined,
       vpcId: instance.VpcId,
       isSpot: instance.InstanceLifecycle === 'spot',
-    };
-  } catch (error) {
-    if (error instanceof Error && error.name === 'InvalidInstanceID.NotFound') return undefined;
-    throw error;
+    },
+  ]);
+}
+
+async function describe(Name: string, Values: string[], abortSignal: AbortSignal): Promise<[string, Instance][]> {
+  const pages = paginateDescribeInstances({ client, pageSize: 1000 }, { Filters: [{ Name, Values }] }, { abortSignal });
+  return (await Array.fromAsync(pages, instancesIn)).flat();
+}
+
+/** An instance, or undefined when EC2 does not know it: it is long gone, or so new that it is not listed yet. */
+export async function readInstance(id: string, abortSignal: AbortSignal): Promise<Instance | undefined> {
+  const command = new DescribeInstancesCommand({ InstanceIds: [id] });
+  const reply = await client.send(command, { abortSignal }).catch(unless('InvalidInstanceID.NotFound'));
+  return instancesIn(reply ?? {})[0]?.[1];
+}
+
+/** By id, the instances that EC2 lists under a group. A very new one may be missing. */
+export async function instancesOfGroup(group: string, signal: AbortSignal): Promise<Map<string, Instance>> {
+  return new Map(await describe(`tag:${GROUP_NAME_TAG}`, [group], signal));
+}
+
+/** By id, those of some instances that EC2 knows. */
+export async function instancesNamed(ids: readonly string[], signal: AbortSignal): Promise<Map<string, Instance>> {
+  const found: [string, Instance][] = [];
+  for (let from = 0; from < ids.length; from += VALUES_PER_FILTER) {
+    found.push(...(await describe('instance-id', ids.slice(from, from + VALUES_PER_FILTER), signal)));
   }
+  return new Map(found);
+}
+
+/** Terminates instances at once, past any hook. */
+export async function terminateInEc2(InstanceIds: string[], abortSignal: AbortSignal): Promise<void> {
+  await client.send(new TerminateInstancesCommand({ InstanceIds }), { abortSignal });
+}
+
+/** A source with a number in place of `$Latest` or `$Default`. */
+async function resolveSource(source: Source, abortSignal: AbortSignal): Promise<Source> {
+  const { templateId, templateName = '', version } = source;
+  if (!version?.startsWith('$')) return source;
+  const which = templateId ? { LaunchTemplateIds: [templateId] } : { LaunchTemplateNames: [templateName] };
+  const [template] =
+    (await client.send(new DescribeLaunchTemplatesCommand(which), { abortSignal })).LaunchTemplates ?? [];
+  const number = version === '$Latest' ? template?.LatestVersionNumber : template?.DefaultVersionNumber;
+  if (number === undefined) throw new Error(`Launch template ${templateId ?? templateName} has no version ${version}`);
+  return { ...source, version: String(number) };
+}
+
+/** What a group launches now. */
+export async function readTemplate(group: Template, signal: AbortSignal): Promise<Template> {
+  const known = new Map<string, Promise<Source>>();
+  const resolve = (source: Source): Promise<Source> => {
+    const key = JSON.stringify(source);
+    const resolved = known.get(key) ?? resolveSource(source, signal);
+    known.set(key, resolved);
+    return resolved;
+  };
+  const [source, overrides] = await Promise.all([
+    resolve(group.source),
+    Promise.all(group.overrides.map(async ({ type, source }) => ({ type, source: source && (await resolve(source)) }))),
+  ]);
+  return { source, overrides };
 }

@@ -2,7 +2,7 @@ import { partition } from '@aws-sdk/core/client';
 import { SignatureV4, type SignatureV4CryptoInit, type SignatureV4Init } from '@smithy/signature-v4';
 
 /** Who signs, and where. */
-export interface Signer extends SignatureV4CryptoInit {
+interface Signer extends SignatureV4CryptoInit {
   readonly credentials: SignatureV4Init['credentials'];
   readonly region: string;
 }

@@ -8,8 +8,8 @@ import {
   TerminateInstanceInAutoScalingGroupCommand,
   UpdateAutoScalingGroupCommand,
 } from '@aws-sdk/client-auto-scaling';
-import { autoScaling } from './auto-scaling-client.ts';
-import { CLIENT_CONFIG } from './client-config.ts';
+import { CLIENT_CONFIG, isThrottled } from './client.ts';
+import { autoScaling } from './groups.ts';
 
 const THROTTLED_ATTEMPTS = 3;
 const THROTTLED_PAUSE_MS = 1_200;
@@ -25,8 +25,7 @@ export async function despiteThrottling<T>(work: () => Promise<T>, signal: Abort
     try {
       return await work();
     } catch (error) {
-      const throttled = error instanceof Error && ['Throttling', 'RateExceeded'].includes(error.name);
-      if (!throttled || attempt === THROTTLED_ATTEMPTS) throw error;
+      if (!isThrottled(error) || attempt === THROTTLED_ATTEMPTS) throw error;
       await sleep(THROTTLED_PAUSE_MS, undefined, { signal });
     }
   }

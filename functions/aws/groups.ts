@@ -1,65 +1,22 @@
 import {
+  AutoScalingClient,
   type AutoScalingGroup,
-  DescribeAutoScalingGroupsCommand,
   type DescribeAutoScalingGroupsCommandInput,
-  DescribeAutoScalingInstancesCommand,
-  DescribeWarmPoolCommand,
+  DescribeInstanceRefreshesCommand,
   type Instance,
   type LaunchTemplateSpecification,
+  paginateDescribeAutoScalingGroups,
+  paginateDescribeAutoScalingInstances,
+  paginateDescribeWarmPool,
 } from '@aws-sdk/client-auto-scaling';
-import { ENV, GROUP_TAG } from '../contract.ts';
-import { environment } from '../environment.ts';
-import { autoScaling } from './auto-scaling-client.ts';
-import { allPages } from './pages.ts';
+import type { Group, Member, Source } from '../model/aws.ts';
+import { CLIENT_CONFIG } from './client.ts';
 
 const NAMES_PER_CALL = 50;
+const ACTIVE_REFRESH = ['Pending', 'InProgress', 'Baking', 'Cancelling', 'RollbackInProgress'];
 
-/** What instances are launched from. */
-export interface Source {
-  /** A launch template's id and name, of which AWS may give either. */
-  readonly templateId?: string;
-  readonly templateName?: string;
-  /** A number, `$Latest` or `$Default`. */
-  readonly version?: string;
-  /** A launch configuration's name, where there is no template. */
-  readonly configuration?: string;
-}
-
-/** An override of a mixed instances policy. Without a type it selects by attributes. */
-export interface Override {
-  readonly type?: string;
-  readonly source?: Source;
-}
-
-/** An instance of a group or of its warm pool. */
-export interface Member {
-  readonly id: string;
-  /** Its lifecycle state, such as `InService`. */
-  readonly state: string;
-  readonly zone?: string;
-  readonly type?: string;
-  readonly source?: Source;
-}
-
-/** An Auto Scaling group. */
-export interface Group {
-  readonly name: string;
-  readonly desired: number;
-  readonly min: number;
-  readonly max: number;
-  /** Warm instances may or may not be among them. */
-  readonly instances: readonly Member[];
-  readonly hasWarmPool: boolean;
-  /** Whether its lifecycle policy keeps an instance whose terminate action is abandoned. */
-  readonly retainsAbandoned: boolean;
-  readonly tags: Readonly<Record<string, string | undefined>>;
-  readonly source: Source;
-  readonly overrides: readonly Override[];
-  /** Whether its capacity is counted in anything but instances. */
-  readonly weighted: boolean;
-  /** The names of its suspended processes. */
-  readonly suspended: readonly string[];
-}
+/** One client for the function, so that its connections last. */
+export const autoScaling: AutoScalingClient = new AutoScalingClient(CLIENT_CONFIG);
 
 function toSource(template: LaunchTemplateSpecification | undefined, configuration?: string): Source {
   if (!template) return { configuration };
@@ -100,11 +57,11 @@ function toGroup(group: AutoScalingGroup): Group {
   };
 }
 
-function describe(query: DescribeAutoScalingGroupsCommandInput, abortSignal: AbortSignal): Promise<Group[]> {
-  return allPages(async (NextToken) => {
-    const page = await autoScaling.send(new DescribeAutoScalingGroupsCommand({ ...query, NextToken }), { abortSignal });
-    return [page.AutoScalingGroups?.map(toGroup), page.NextToken];
-  });
+async function describe(query: DescribeAutoScalingGroupsCommandInput, abortSignal: AbortSignal): Promise<Group[]> {
+  const pages = await Array.fromAsync(
+    paginateDescribeAutoScalingGroups({ client: autoScaling }, query, { abortSignal }),
+  );
+  return pages.flatMap(({ AutoScalingGroups = [] }) => AutoScalingGroups.map(toGroup));
 }
 
 /** A group, unless it has been deleted. */
@@ -121,31 +78,20 @@ export async function readGroups(names: readonly string[], signal: AbortSignal):
   return groups;
 }
 
-/** The managed groups that the stack knows by name. */
-export function managedNames(): string[] {
-  return JSON.parse(environment(ENV.groupNames));
-}
-
-/** The managed groups that exist: those known by name, and those that carry our tag. */
-export async function managedGroups(signal: AbortSignal): Promise<Group[]> {
-  const tagged = { Filters: [{ Name: `tag:${GROUP_TAG}`, Values: [environment(ENV.clusterName)] }] };
-  const groups = [...(await describe(tagged, signal)), ...(await readGroups(managedNames(), signal))];
-  return [...new Map(groups.map((group) => [group.name, group])).values()];
-}
-
-/** Whether the latest deployment manages a group. */
-export function isManaged({ name, tags }: Group): boolean {
-  return managedNames().includes(name) || tags[GROUP_TAG] === environment(ENV.clusterName);
+/** The groups that carry a tag. */
+export function groupsTagged(key: string, value: string, signal: AbortSignal): Promise<Group[]> {
+  return describe({ Filters: [{ Name: `tag:${key}`, Values: [value] }] }, signal);
 }
 
 /** The instances in a group's warm pool. */
 export async function warmInstances(group: Group, abortSignal: AbortSignal): Promise<Member[]> {
   if (!group.hasWarmPool) return [];
-  return allPages(async (NextToken) => {
-    const command = new DescribeWarmPoolCommand({ AutoScalingGroupName: group.name, NextToken });
-    const page = await autoScaling.send(command, { abortSignal });
-    return [page.Instances?.map(toMember), page.NextToken];
-  });
+  const pages = paginateDescribeWarmPool(
+    { client: autoScaling },
+    { AutoScalingGroupName: group.name },
+    { abortSignal },
+  );
+  return (await Array.fromAsync(pages)).flatMap(({ Instances = [] }) => Instances.map(toMember));
 }
 
 /** A group's instances and those of its warm pool, each once. */
@@ -155,11 +101,14 @@ export async function membersOf(group: Group, signal: AbortSignal): Promise<Memb
 }
 
 /** The name of an instance's group, if it is in one. */
-export async function groupNameOf(instanceId: string, abortSignal: AbortSignal): Promise<string | undefined> {
-  const [instance] = await allPages(async (NextToken) => {
-    const command = new DescribeAutoScalingInstancesCommand({ InstanceIds: [instanceId], NextToken });
-    const page = await autoScaling.send(command, { abortSignal });
-    return [page.AutoScalingInstances, page.NextToken];
-  });
-  return instance?.AutoScalingGroupName;
+export async function groupNameOf(id: string, abortSignal: AbortSignal): Promise<string | undefined> {
+  const pages = paginateDescribeAutoScalingInstances({ client: autoScaling }, { InstanceIds: [id] }, { abortSignal });
+  return (await Array.fromAsync(pages)).flatMap((page) => page.AutoScalingInstances ?? [])[0]?.AutoScalingGroupName;
+}
+
+/** The id of the Instance Refresh that runs on a group, if one does. They come newest first, so one page tells. */
+export async function activeRefresh(group: string, abortSignal: AbortSignal): Promise<string | undefined> {
+  const command = new DescribeInstanceRefreshesCommand({ AutoScalingGroupName: group });
+  const { InstanceRefreshes = [] } = await autoScaling.send(command, { abortSignal });
+  return InstanceRefreshes.find(({ Status = '' }) => ACTIVE_REFRESH.includes(Status))?.InstanceRefreshId;
 }

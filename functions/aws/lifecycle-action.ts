@@ -3,26 +3,9 @@ import {
   DescribeLifecycleHooksCommand,
   RecordLifecycleActionHeartbeatCommand,
 } from '@aws-sdk/client-auto-scaling';
-import { hookName, NO_ACTIVE_ACTION } from '../contract.ts';
-import { autoScaling } from './auto-scaling-client.ts';
-
-/** One instance's wait at one hook. */
-export interface LifecycleAction {
-  readonly group: string;
-  readonly hook: string;
-  readonly instanceId: string;
-  readonly token?: string;
-  /** What stands in for the token of an action that the sweeper adopted. */
-  readonly activityId?: string;
-}
-
-/** A hook as it really is. Someone may have changed it since the deployment. */
-export interface Hook {
-  readonly name: string;
-  readonly heartbeatSeconds: number;
-  readonly globalSeconds: number;
-  readonly metadata?: string;
-}
+import { NO_ACTIVE_ACTION } from '../contract.ts';
+import type { Hook, LifecycleAction } from '../model/aws.ts';
+import { autoScaling } from './groups.ts';
 
 function identify({ group, hook, instanceId, token }: LifecycleAction) {
   // An instance can pass one hook many times, so a call by id could reach a later action.
@@ -65,15 +48,4 @@ export async function hooksOf(group: string, abortSignal: AbortSignal): Promise<
     globalSeconds: hook.GlobalTimeout ?? 172_800,
     metadata: hook.NotificationMetadata,
   }));
-}
-
-/** The names of both of a cluster's hooks. */
-export function ourHookNames(clusterName: string): string[] {
-  return [hookName(clusterName, 'launch'), hookName(clusterName, 'terminate')];
-}
-
-/** Whether a group has either of a cluster's hooks. */
-export async function hasOurHooks(group: string, clusterName: string, signal: AbortSignal): Promise<boolean> {
-  const ours = ourHookNames(clusterName);
-  return (await hooksOf(group, signal)).some(({ name }) => ours.includes(name));
 }

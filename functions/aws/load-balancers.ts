@@ -2,17 +2,16 @@
 import {
   DeregisterInstancesFromLoadBalancerCommand,
   DescribeInstanceHealthCommand,
-  DescribeLoadBalancersCommand,
   ElasticLoadBalancingClient,
+  paginateDescribeLoadBalancers,
 } from '@aws-sdk/client-elastic-load-balancing';
 import {
   DeregisterTargetsCommand,
-  DescribeTargetGroupsCommand,
   DescribeTargetHealthCommand,
   ElasticLoadBalancingV2Client,
+  paginateDescribeTargetGroups,
 } from '@aws-sdk/client-elastic-load-balancing-v2';
-import { CLIENT_CONFIG } from './client-config.ts';
-import { allPages } from './pages.ts';
+import { CLIENT_CONFIG } from './client.ts';
 
 // The cluster's own controller shares these APIs' rate limit, so a throttled call is not repeated at once.
 const config = { ...CLIENT_CONFIG, maxAttempts: 1 };
@@ -24,7 +23,7 @@ const GONE =
   /^(TargetGroupNotFound|InvalidTarget|LoadBalancerNotFound|AccessPointNotFound|InvalidInstance|InvalidEndPoint)/;
 
 /** Where an instance stands with one load balancer. */
-export type Registration =
+type Registration =
   { readonly is: 'absent' | 'draining' } | { readonly is: 'registered'; readonly ports: (number | undefined)[] };
 
 const isTargetGroup = (id: string): boolean => id.startsWith('arn:');
@@ -45,25 +44,21 @@ export class LoadBalancers {
   }
 
   /** The target groups that could hold the instance. No API says which of them do. */
-  targetGroups(vpcId: string | undefined): Promise<string[]> {
-    return allPages(async (Marker) => {
-      const page = await v2.send(new DescribeTargetGroupsCommand({ Marker, PageSize: PAGE_SIZE }), this.#options);
-      const possible = page.TargetGroups?.filter(
-        ({ TargetType, VpcId }) => TargetType === 'instance' && (!vpcId || VpcId === vpcId),
-      );
-      return [possible?.map(({ TargetGroupArn = '' }) => TargetGroupArn), page.NextMarker];
-    });
+  async targetGroups(vpcId: string | undefined): Promise<string[]> {
+    const pages = paginateDescribeTargetGroups({ client: v2 }, { PageSize: PAGE_SIZE }, this.#options);
+    return (await Array.fromAsync(pages))
+      .flatMap(({ TargetGroups = [] }) => TargetGroups)
+      .filter(({ TargetType, VpcId }) => TargetType === 'instance' && (!vpcId || VpcId === vpcId))
+      .map(({ TargetGroupArn = '' }) => TargetGroupArn);
   }
 
   /** The classic load balancers that list the instance. */
-  classics(): Promise<string[]> {
-    return allPages(async (Marker) => {
-      const page = await classic.send(new DescribeLoadBalancersCommand({ Marker, PageSize: PAGE_SIZE }), this.#options);
-      const holding = page.LoadBalancerDescriptions?.filter(({ Instances }) =>
-        Instances?.some(({ InstanceId }) => InstanceId === this.#instanceId),
-      );
-      return [holding?.map(({ LoadBalancerName = '' }) => LoadBalancerName), page.NextMarker];
-    });
+  async classics(): Promise<string[]> {
+    const pages = paginateDescribeLoadBalancers({ client: classic }, { PageSize: PAGE_SIZE }, this.#options);
+    return (await Array.fromAsync(pages))
+      .flatMap(({ LoadBalancerDescriptions = [] }) => LoadBalancerDescriptions)
+      .filter(({ Instances }) => Instances?.some(({ InstanceId }) => InstanceId === this.#instanceId))
+      .map(({ LoadBalancerName = '' }) => LoadBalancerName);
   }
 
   /** One that has been deleted holds nothing. */

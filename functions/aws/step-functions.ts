@@ -1,22 +1,19 @@
-import { DescribeExecutionCommand, ListExecutionsCommand, SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
-import { CLIENT_CONFIG } from './client-config.ts';
-import { allPages } from './pages.ts';
+import {
+  DescribeExecutionCommand,
+  paginateListExecutions,
+  SFNClient,
+  StartExecutionCommand,
+} from '@aws-sdk/client-sfn';
+import { PASS_TIMEOUT_SECONDS } from '../contract.ts';
+import { CLIENT_CONFIG, unless } from './client.ts';
 
-/** One client for the function, so that its connections last. */
-export const stepFunctions: SFNClient = new SFNClient(CLIENT_CONFIG);
+const client = new SFNClient(CLIENT_CONFIG);
+const paged = { client, pageSize: 1000 };
 
 /** The names of a machine's running executions. */
-export function runningExecutions(stateMachineArn: string, abortSignal: AbortSignal): Promise<string[]> {
-  return allPages(async (nextToken) => {
-    const command = new ListExecutionsCommand({
-      stateMachineArn,
-      statusFilter: 'RUNNING',
-      maxResults: 1000,
-      nextToken,
-    });
-    const page = await stepFunctions.send(command, { abortSignal });
-    return [page.executions?.map(({ name = '' }) => name), page.nextToken];
-  });
+export async function runningExecutions(stateMachineArn: string, abortSignal: AbortSignal): Promise<string[]> {
+  const pages = paginateListExecutions(paged, { stateMachineArn, statusFilter: 'RUNNING' }, { abortSignal });
+  return (await Array.fromAsync(pages)).flatMap(({ executions = [] }) => executions.map(({ name = '' }) => name));
 }
 
 /** The instances after which a machine's running executions are named. */
@@ -25,49 +22,46 @@ export async function instancesInWork(machine: string, signal: AbortSignal): Pro
 }
 
 /** The names of a machine's executions that have started since a time. They are listed newest first. */
-export function executionsSince(stateMachineArn: string, since: number, abortSignal: AbortSignal): Promise<string[]> {
-  return allPages(async (nextToken) => {
-    const command = new ListExecutionsCommand({ stateMachineArn, maxResults: 1000, nextToken });
-    const { executions = [], nextToken: next } = await stepFunctions.send(command, { abortSignal });
+export async function executionsSince(machine: string, since: number, abortSignal: AbortSignal): Promise<string[]> {
+  const names: string[] = [];
+  for await (const { executions = [] } of paginateListExecutions(
+    paged,
+    { stateMachineArn: machine },
+    { abortSignal },
+  )) {
     const recent = executions.filter(({ startDate }) => Number(startDate) >= since);
-    return [recent.map(({ name = '' }) => name), recent.length === executions.length ? next : undefined];
-  });
+    names.push(...recent.map(({ name = '' }) => name));
+    if (recent.length < executions.length) break;
+  }
+  return names;
 }
 
 /** Starts an execution. Resolves with false when its name is taken, unless by one that runs with the same input. */
-export async function startExecution(
-  stateMachineArn: string,
+export function startExecution(
+  machine: string,
   name: string,
   input: object,
   abortSignal: AbortSignal,
 ): Promise<boolean> {
-  try {
-    const command = new StartExecutionCommand({ stateMachineArn, name, input: JSON.stringify(input) });
-    await stepFunctions.send(command, { abortSignal });
-    return true;
-  } catch (error) {
-    if (error instanceof Error && error.name === 'ExecutionAlreadyExists') return false;
-    throw error;
-  }
+  const command = new StartExecutionCommand({ stateMachineArn: machine, name, input: JSON.stringify(input) });
+  return client.send(command, { abortSignal }).catch(unless('ExecutionAlreadyExists')).then(Boolean);
 }
 
 /** When an execution started and, if it has, ended, in epoch milliseconds. Undefined when there is none of that name. */
 export async function readExecution(
-  stateMachineArn: string,
+  machine: string,
   name: string,
   abortSignal: AbortSignal,
 ): Promise<{ startedAt?: number; endedAt?: number } | undefined> {
-  const executionArn = `${stateMachineArn.replace(':stateMachine:', ':execution:')}:${name}`;
-  try {
-    const reply = await stepFunctions.send(new DescribeExecutionCommand({ executionArn }), { abortSignal });
-    return { startedAt: reply.startDate?.getTime(), endedAt: reply.stopDate?.getTime() };
-  } catch (error) {
-    if (error instanceof Error && ['ExecutionDoesNotExist', 'InvalidArn'].includes(error.name)) return undefined;
-    throw error;
-  }
+  const executionArn = `${machine.replace(':stateMachine:', ':execution:')}:${name}`;
+  const call = client.send(new DescribeExecutionCommand({ executionArn }), { abortSignal });
+  const reply = await call.catch(unless('ExecutionDoesNotExist', 'InvalidArn'));
+  return reply && { startedAt: reply.startDate?.getTime(), endedAt: reply.stopDate?.getTime() };
 }
 
-/** When an execution started, in epoch milliseconds, or undefined when there is none of that name. */
-export async function executionStart(machine: string, name: string, signal: AbortSignal): Promise<number | undefined> {
-  return (await readExecution(machine, name, signal))?.startedAt;
+/** Whether an execution runs, or has ended so lately that its last pass may: StopExecution does not end an invocation. */
+export async function mayStillAct(machine: string, name: string, now: number, signal: AbortSignal): Promise<boolean> {
+  const execution = await readExecution(machine, name, signal);
+  if (!execution) return false;
+  return execution.endedAt === undefined || now < execution.endedAt + PASS_TIMEOUT_SECONDS * 1000;
 }

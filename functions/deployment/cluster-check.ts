@@ -1,8 +1,5 @@
-import { type Cluster, DescribeClusterCommand, EKSClient, ResourceNotFoundException } from '@aws-sdk/client-eks';
-import { CLIENT_CONFIG } from '../aws/client-config.ts';
-import { persist, Refusal } from './persist.ts';
-
-const client = new EKSClient(CLIENT_CONFIG);
+import { readCluster } from '../aws/eks.ts';
+import { persist, Refused } from './persist.ts';
 
 /** What to check when AWS does not answer. */
 export const AWS_ADVICE = 'After throttling, try again. In a VPC, the functions need a NAT gateway or VPC endpoints.';
@@ -13,19 +10,9 @@ export const CLUSTER_ADVICE =
   "`network` (`vpc` in code) and let the functions' security group in on port 443. Its authentication mode must be " +
   'API or API_AND_CONFIG_MAP.';
 
-/** A cluster as EKS describes it, or undefined when there is none. */
-export async function readCluster(name: string, abortSignal: AbortSignal): Promise<Cluster | undefined> {
-  try {
-    return (await client.send(new DescribeClusterCommand({ name }), { abortSignal })).cluster;
-  } catch (error) {
-    if (error instanceof ResourceNotFoundException) return undefined;
-    throw error;
-  }
-}
-
 /** The refusal for a cluster that does not exist. */
-export function noSuchCluster(name: string): Refusal {
-  return new Refusal(
+export function noSuchCluster(name: string): Refused {
+  return new Refused(
     `There is no EKS cluster named ${name} in this account and region. Check clusterName, and where you deploy.`,
   );
 }
@@ -36,7 +23,7 @@ export async function checkCluster(name: string, signal: AbortSignal): Promise<v
   const cluster = await persist(signal, explain, () => readCluster(name, signal));
   if (!cluster) throw noSuchCluster(name);
   if (cluster.accessConfig?.authenticationMode !== 'CONFIG_MAP') return;
-  throw new Refusal(
+  throw new Refused(
     `The authentication mode of cluster ${name} is CONFIG_MAP, which has no access entries. Change it with ` +
       `\`aws eks update-cluster-config --name ${name} --access-config authenticationMode=API_AND_CONFIG_MAP\`, ` +
       'and deploy again. The aws-auth ConfigMap keeps working.',

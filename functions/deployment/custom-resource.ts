@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
-import { logger } from '../logger.ts';
-import { clip, describeError } from '../text.ts';
+import { clip, describeError } from '../model/text.ts';
+import { logger } from '../runtime/telemetry.ts';
 
 /** Kept for the reply. Without one, CloudFormation waits until the resource times out. */
 const REPLY_MS = 30_000;

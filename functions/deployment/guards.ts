@@ -2,12 +2,14 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
-import { type Group, managedGroups, managedNames, readGroups } from '../aws/groups.ts';
-import { ENV, GUARDS, type GuardProperties } from '../contract.ts';
-import { environment } from '../environment.ts';
+import { readGroups } from '../aws/groups.ts';
+import { GUARDS, type GuardProperties } from '../contract.ts';
+import type { Group } from '../model/aws.ts';
+import type { Occasion } from '../policy/removal.ts';
+import { ourCluster } from '../runtime/environment.ts';
+import { managedGroups, managedNames } from '../runtime/managed.ts';
 import { checkCluster } from './cluster-check.ts';
 import type { CustomResource } from './custom-resource.ts';
-import type { Occasion } from './judge-removal.ts';
 import { preflight } from './preflight.ts';
 import { release } from './release.ts';
 import { tidyUp } from './tidy-up.ts';
@@ -69,7 +71,7 @@ function preflightGuard(request: Request): CustomResource {
 
 /** The function's environment is that of the latest deployment, so it tells a stack's deletion from a clean-up. */
 function removalGuard({ ResourceProperties: own }: Request): CustomResource {
-  const deployed = { ClusterName: environment(ENV.clusterName), Groups: managedNames() };
+  const deployed = { ClusterName: ourCluster(), Groups: managedNames() };
   const isCleanUp = idOf(own) !== idOf(deployed);
   return {
     physicalId: idOf(own),

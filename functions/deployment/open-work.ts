@@ -1,46 +1,39 @@
 // What is under way at a group's hooks. Deleting a hook abandons its launches, and releases its drains.
-import { type Group, type Member, membersOf } from '../aws/groups.ts';
-import { complete, heartbeat, hooksOf } from '../aws/lifecycle-action.ts';
-import { isWarming, type Move, movesAhead, movesWaiting } from '../aws/lifecycle-states.ts';
+import { membersOf } from '../aws/groups.ts';
+import { complete, heartbeat } from '../aws/lifecycle-action.ts';
 import { hookName, type Transition } from '../contract.ts';
-import { wouldMove } from '../drain/judge-pod.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
-import { connect } from '../kubernetes/connection.ts';
-import { logger } from '../logger.ts';
-import { findNode } from '../pass/find-node.ts';
+import type { Group, Member, OurHooks } from '../model/aws.ts';
+import { isWarming, type Move, movesAhead, movesWaiting } from '../model/lifecycle-states.ts';
+import { wouldMove } from '../policy/drain/pod-policy.ts';
+import type { InstanceWork } from '../policy/removal.ts';
+import { connect } from '../runtime/connect.ts';
+import { ourHooks } from '../runtime/managed.ts';
+import { logger } from '../runtime/telemetry.ts';
 
-/** What one instance has to do with our hooks. */
-export interface InstanceWork {
-  readonly id: string;
-  readonly group: string;
-  /**
-   * - `drain`: one is open, or comes next.
-   * - `launch`: it is about to reach the launch hook.
-   * - `either`: it is about to reach a hook, and its state does not say which.
-   * - `warmed`: its launch into the pool has just been continued.
-   */
-  readonly is: 'drain' | 'launch' | 'either' | 'warmed' | 'idle';
+/** The cluster whose hooks are to go, and the time. */
+interface Removing {
+  readonly clusterName: string;
+  readonly now: number;
+  readonly signal: AbortSignal;
 }
 
 /** The launch of a warming instance drains the pods that landed on it, and the instance stops when that launch ends. */
-async function runsPods(instanceId: string, clusterName: string, signal: AbortSignal): Promise<boolean> {
-  const connection = await connect(clusterName, signal);
+async function runsPods(instanceId: string, { clusterName, now, signal }: Removing): Promise<boolean> {
+  const connection = await connect(clusterName, now, signal);
   if (!connection) return false;
   const cluster = new Cluster(connection);
-  const { node } = await findNode(cluster, instanceId);
+  const { node } = await cluster.nodes.find(instanceId);
   const pods = node ? (await cluster.pods.on(node.name)).items : [];
   return pods.some(wouldMove);
 }
 
-async function settle(
-  member: Member,
-  { group, hooks, clusterName }: { group: string; hooks: readonly string[]; clusterName: string },
-  signal: AbortSignal,
-): Promise<InstanceWork['is']> {
+async function settle(member: Member, group: string, hooks: OurHooks, removing: Removing): Promise<InstanceWork['is']> {
+  const { clusterName, signal } = removing;
   const instanceId = member.id;
   const action = (transition: Transition) => ({ group, hook: hookName(clusterName, transition), instanceId });
   const meets = (moves: readonly Move[], hook: Transition): boolean =>
-    hooks.includes(action(hook).hook) && moves.some(({ transition }) => transition === hook);
+    hooks[hook] !== undefined && moves.some(({ transition }) => transition === hook);
   const [ahead, waiting] = [movesAhead(member), movesWaiting(member)];
 
   // Before the terminate hook, an instance leaves the load balancers that are attached to its group.
@@ -50,7 +43,7 @@ async function settle(
   if (!meets(waiting, 'launch')) return 'idle';
 
   const warming = isWarming(member);
-  if (warming && (await heartbeat(action('launch'), signal)) && (await runsPods(instanceId, clusterName, signal))) {
+  if (warming && (await heartbeat(action('launch'), signal)) && (await runsPods(instanceId, removing))) {
     return 'drain';
   }
   if (!(await complete(action('launch'), signal))) return 'idle';
@@ -59,12 +52,11 @@ async function settle(
 }
 
 /** Continues a group's open launches, and says what is left for each of its instances. */
-export async function settleGroup(group: Group, clusterName: string, signal: AbortSignal): Promise<InstanceWork[]> {
-  const hooks = (await hooksOf(group.name, signal)).map(({ name }) => name);
+export async function settleGroup(group: Group, removing: Removing): Promise<InstanceWork[]> {
+  const hooks = await ourHooks(group.name, removing.signal, removing.clusterName);
   const work: InstanceWork[] = [];
-  for (const member of await membersOf(group, signal)) {
-    const is = await settle(member, { group: group.name, hooks, clusterName }, signal);
-    work.push({ id: member.id, group: group.name, is });
+  for (const member of await membersOf(group, removing.signal)) {
+    work.push({ id: member.id, group: group.name, is: await settle(member, group.name, hooks, removing) });
   }
   return work;
 }

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { disconnect } from '../kubernetes/connection.ts';
-import { describeError } from '../text.ts';
+import { describeError } from '../model/text.ts';
+import { disconnect } from '../runtime/connect.ts';
 
 const FIRST_RETRY_MS = 2_000;
 const LONGEST_RETRY_MS = 15_000;
 
-/** A finding that fails the deployment. Its message says what to do. */
-export class Refusal extends Error {
-  override readonly name = 'Refusal';
+/** What fails the deployment. Its message says what to do. */
+export class Refused extends Error {
+  override readonly name = 'Refused';
 }
 
 /** A refusal that may pass by itself, and so stands only when time is up. */
@@ -22,20 +22,21 @@ export class NotYet extends Error {
 export async function persist<T>(
   signal: AbortSignal,
   explain: (fault: string) => string,
-  attempt: () => Promise<T>,
+  attempt: (now: number) => Promise<T>,
 ): Promise<T> {
   let message: string | undefined;
   for (let waitMs = FIRST_RETRY_MS; ; waitMs = Math.min(2 * waitMs, LONGEST_RETRY_MS)) {
+    // A connection that was kept may be to a cluster that has gone since.
+    disconnect();
     try {
-      return await attempt();
+      return await attempt(Date.now());
     } catch (error) {
-      if (error instanceof Refusal) throw error;
+      if (error instanceof Refused) throw error;
       // An attempt that the signal cut short says less than the one before it.
       if (!signal.aborted || !message)
         message = error instanceof NotYet ? error.message : explain(describeError(error));
-      await disconnect();
     }
     await sleep(waitMs, undefined, { signal }).catch(() => {});
-    if (signal.aborted) throw new Refusal(message);
+    if (signal.aborted) throw new Refused(message);
   }
 }

@@ -1,26 +1,24 @@
-import { CoreV1Api } from '@kubernetes/client-node';
 import { readInstance } from '../aws/ec2.ts';
+import { readCluster } from '../aws/eks.ts';
 import { readGroup } from '../aws/groups.ts';
-import { hooksOf } from '../aws/lifecycle-action.ts';
-import { isServing } from '../aws/lifecycle-states.ts';
-import { hookName } from '../contract.ts';
+import { Cluster } from '../kubernetes/cluster.ts';
 import type { Connection } from '../kubernetes/connection.ts';
-import { connect } from '../kubernetes/connection.ts';
-import { toNode } from '../kubernetes/objects.ts';
-import { listAll } from '../kubernetes/paging.ts';
 import { missingRights } from '../kubernetes/rights.ts';
-import { logger } from '../logger.ts';
-import { listSome } from '../text.ts';
-import { AWS_ADVICE, CLUSTER_ADVICE, noSuchCluster, readCluster } from './cluster-check.ts';
-import { NotYet, persist, Refusal } from './persist.ts';
+import { isServing } from '../model/lifecycle-states.ts';
+import { listSome } from '../model/text.ts';
+import { connect } from '../runtime/connect.ts';
+import { ourHooks } from '../runtime/managed.ts';
+import { logger } from '../runtime/telemetry.ts';
+import { AWS_ADVICE, CLUSTER_ADVICE, noSuchCluster } from './cluster-check.ts';
+import { NotYet, persist, Refused } from './persist.ts';
 
 /** An instance that is younger may still be on its way to the cluster. */
 const BOOT_MS = 10 * 60_000;
 /** A cluster that is younger may have no Node yet, while its access or its network is being set up. */
 const NEW_CLUSTER_MS = 24 * 3_600_000;
 
-async function requireRights(config: Connection, clusterName: string): Promise<void> {
-  const missing = await missingRights(config);
+async function requireRights(connection: Connection, clusterName: string): Promise<void> {
+  const missing = await missingRights(connection);
   if (missing.length === 0) return;
   throw new NotYet(
     `The Kubernetes group eks-node-lifecycle lacks rights in cluster ${clusterName}: it may not ${listSome(missing)}. ` +
@@ -29,23 +27,17 @@ async function requireRights(config: Connection, clusterName: string): Promise<v
   );
 }
 
-async function instancesWithNodes(config: Connection): Promise<Set<string>> {
-  const api = config.makeApiClient(CoreV1Api);
-  const { items } = await listAll('Listing nodes', (page) => api.listNode(page), toNode);
-  return new Set(items.flatMap(({ instanceId }) => instanceId ?? []));
-}
-
-async function anyHasBooted(instanceIds: readonly string[], signal: AbortSignal): Promise<boolean> {
+async function anyHasBooted(instanceIds: readonly string[], now: number, signal: AbortSignal): Promise<boolean> {
   for (const id of instanceIds) {
     const instance = await readInstance(id, signal);
-    if (instance?.running && Date.now() - instance.launchedAt > BOOT_MS) return true;
+    if (instance?.power === 'on' && now - instance.launchedAt > BOOT_MS) return true;
   }
   return false;
 }
 
-async function isNew(clusterName: string, signal: AbortSignal): Promise<boolean> {
+async function isNew(clusterName: string, now: number, signal: AbortSignal): Promise<boolean> {
   const createdAt = (await readCluster(clusterName, signal))?.createdAt;
-  return !createdAt || Date.now() - createdAt.getTime() < NEW_CLUSTER_MS;
+  return !createdAt || now - createdAt.getTime() < NEW_CLUSTER_MS;
 }
 
 /** Why a group must not get our hooks, if there is a reason. */
@@ -53,19 +45,21 @@ async function problemWith(
   name: string,
   clusterName: string,
   nodes: ReadonlySet<string>,
+  now: number,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const group = await readGroup(name, signal);
   if (!group) return `there is no Auto Scaling group named ${name} in this account and region`;
   // Failing would not take away hooks that are there already.
-  if ((await hooksOf(name, signal)).some((hook) => hook.name === hookName(clusterName, 'terminate'))) return undefined;
+  if ((await ourHooks(name, signal, clusterName)).terminate) return undefined;
 
   const serving = group.instances.filter(isServing).map(({ id }) => id);
   const strangers = serving.filter((id) => !nodes.has(id));
   if (strangers.length > 0) logger.warn('Some instances in service have no Node', { group: name, strangers });
   // One Node proves whose the group is. An instance that failed to join is no reason to leave the others undrained.
-  if (group.instances.some(({ id }) => nodes.has(id)) || !(await anyHasBooted(strangers, signal))) return undefined;
-  if (nodes.size === 0 && (await isNew(clusterName, signal))) return undefined;
+  if (group.instances.some(({ id }) => nodes.has(id)) || !(await anyHasBooted(strangers, now, signal)))
+    return undefined;
+  if (nodes.size === 0 && (await isNew(clusterName, now, signal))) return undefined;
   return `no instance of group ${name} (${listSome(strangers)}) is a Node of cluster ${clusterName}`;
 }
 
@@ -74,18 +68,19 @@ export async function preflight(clusterName: string, groups: readonly string[], 
   const nodes = await persist(
     signal,
     (fault) => `Could not reach cluster ${clusterName} (${fault}). ${CLUSTER_ADVICE}`,
-    async () => {
-      const config = await connect(clusterName, signal);
-      if (!config) throw noSuchCluster(clusterName);
-      await requireRights(config, clusterName);
-      return groups.length > 0 ? instancesWithNodes(config) : new Set<string>();
+    async (now) => {
+      const connection = await connect(clusterName, now, signal);
+      if (!connection) throw noSuchCluster(clusterName);
+      await requireRights(connection, clusterName);
+      const all = groups.length > 0 ? (await new Cluster(connection).nodes.list()).items : [];
+      return new Set(all.flatMap(({ instanceId }) => instanceId ?? []));
     },
   );
   const problems: string[] = [];
   for (const name of groups) {
     const explain = (fault: string): string => `Could not read group ${name} (${fault}). ${AWS_ADVICE}`;
-    const problem = await persist(signal, explain, () => problemWith(name, clusterName, nodes, signal));
+    const problem = await persist(signal, explain, (now) => problemWith(name, clusterName, nodes, now, signal));
     if (problem) problems.push(problem);
   }
-  if (problems.length > 0) throw new Refusal(`Check clusterName and groups: ${listSome(problems)}. No hook was added.`);
+  if (problems.length > 0) throw new Refused(`Check clusterName and groups: ${listSome(problems)}. No hook was added.`);
 }

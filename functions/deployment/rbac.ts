@@ -6,11 +6,12 @@ import {
   type V1ClusterRoleBinding,
 } from '@kubernetes/client-node';
 import { ENV } from '../contract.ts';
-import { environment } from '../environment.ts';
-import { hasCode, request } from '../kubernetes/cluster-error.ts';
-import { connect, disconnect } from '../kubernetes/connection.ts';
-import { logger } from '../logger.ts';
-import { describeError } from '../text.ts';
+import { request, unlessCode } from '../kubernetes/cluster-error.ts';
+import { describeError } from '../model/text.ts';
+import { connect } from '../runtime/connect.ts';
+import { environment, ourCluster } from '../runtime/environment.ts';
+import { abortWithin } from '../runtime/handler.ts';
+import { logger } from '../runtime/telemetry.ts';
 import { CLUSTER_ADVICE, noSuchCluster } from './cluster-check.ts';
 import type { CustomResource } from './custom-resource.ts';
 import { persist } from './persist.ts';
@@ -24,19 +25,13 @@ async function inCluster(
   signal: AbortSignal,
   work: (api: RbacAuthorizationV1Api) => Promise<void>,
 ): Promise<boolean> {
-  // A connection that an earlier invocation kept may be to the other cluster.
-  await disconnect();
   const explain = (fault: string): string =>
     `Could not change the RBAC objects in cluster ${clusterName} (${fault}). ${CLUSTER_ADVICE}`;
-  return persist(signal, explain, async () => {
-    const config = await connect(clusterName, signal);
-    if (config) await work(config.makeApiClient(RbacAuthorizationV1Api));
-    return config !== undefined;
+  return persist(signal, explain, async (now) => {
+    const connection = await connect(clusterName, now, signal);
+    if (connection) await work(connection.makeApiClient(RbacAuthorizationV1Api));
+    return connection !== undefined;
   });
-}
-
-function ignoreMissing(error: unknown): void {
-  if (!hasCode(error, 404)) throw error;
 }
 
 /**
@@ -44,15 +39,15 @@ function ignoreMissing(error: unknown): void {
  * is a cluster administrator, and whoever may invoke it must not get to choose what it grants.
  */
 export function rbacResource(): CustomResource {
-  const clusterName = environment(ENV.clusterName);
+  const clusterName = ourCluster();
   const [role, binding]: [V1ClusterRole, V1ClusterRoleBinding] = JSON.parse(environment(ENV.rbacManifest));
   const name = role.metadata?.name ?? '';
   const patch = { name, fieldManager: 'eks-node-lifecycle', force: true };
   const serverSide = setHeaderOptions('Content-Type', PatchStrategy.ServerSideApply);
   const removeFrom = async (cluster: string, signal: AbortSignal): Promise<void> => {
     await inCluster(cluster, signal, async (api) => {
-      await request('Deleting the binding', () => api.deleteClusterRoleBinding({ name })).catch(ignoreMissing);
-      await request('Deleting the ClusterRole', () => api.deleteClusterRole({ name })).catch(ignoreMissing);
+      await request('Deleting the binding', () => api.deleteClusterRoleBinding({ name })).catch(unlessCode(404));
+      await request('Deleting the ClusterRole', () => api.deleteClusterRole({ name })).catch(unlessCode(404));
     });
   };
 
@@ -71,7 +66,7 @@ export function rbacResource(): CustomResource {
     async removeReplaced(physicalId, signal) {
       const [former, formerName] = physicalId.split('/');
       if (!former || formerName !== name) return;
-      await removeFrom(former, AbortSignal.any([signal, AbortSignal.timeout(FORMER_CLUSTER_MS)])).catch((error) =>
+      await removeFrom(former, abortWithin(FORMER_CLUSTER_MS, signal)).catch((error) =>
         logger.warn(`Delete the ClusterRole and ClusterRoleBinding ${name} from cluster ${former} yourself`, {
           reason: describeError(error),
         }),

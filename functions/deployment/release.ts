@@ -1,14 +1,24 @@
-import type { Group } from '../aws/groups.ts';
+import { readCluster } from '../aws/eks.ts';
 import { instancesInWork, runningExecutions } from '../aws/step-functions.ts';
 import { ENV } from '../contract.ts';
-import { environment } from '../environment.ts';
-import { AWS_ADVICE, readCluster } from './cluster-check.ts';
-import { judgeDrains, judgeLaunches, judgeRotations, type Obstacle, type Occasion } from './judge-removal.ts';
-import { type InstanceWork, settleGroup } from './open-work.ts';
-import { NotYet, persist, Refusal } from './persist.ts';
+import type { Group } from '../model/aws.ts';
+import {
+  ARRIVAL_MS,
+  drainInTheWay,
+  type InstanceWork,
+  LAST_CORDON_MS,
+  launchInTheWay,
+  type Obstacle,
+  type Occasion,
+  rotationInTheWay,
+} from '../policy/removal.ts';
+import { environment } from '../runtime/environment.ts';
+import { AWS_ADVICE } from './cluster-check.ts';
+import { settleGroup } from './open-work.ts';
+import { NotYet, persist, Refused } from './persist.ts';
 
 /** Groups that the stack is about to let go. */
-export interface Departure {
+interface Departure {
   /** The cluster after which their hooks are named. */
   readonly clusterName: string;
   /** Reads them afresh, less those that are gone. */
@@ -16,40 +26,34 @@ export interface Departure {
   readonly occasion: Occasion;
 }
 
-async function clusterIsGone(clusterName: string, signal: AbortSignal): Promise<boolean> {
-  return readCluster(clusterName, signal).then(
-    (cluster) => !cluster,
-    () => false,
-  );
-}
-
 /** Makes it safe to let some groups go: continues their launches, and waits for or refuses any other work on them. */
 export async function release({ clusterName, groups, occasion }: Departure, signal: AbortSignal): Promise<void> {
-  const startedAt = Date.now();
-  let warmedAt = 0;
+  const arrival = AbortSignal.timeout(ARRIVAL_MS);
+  let lastCordon = AbortSignal.abort();
   const heed = async (obstacle: Obstacle | undefined): Promise<void> => {
-    if (!obstacle || (await clusterIsGone(clusterName, signal))) return;
+    // Nothing is lost with a cluster that is known to be gone.
+    if (!obstacle || !(await readCluster(clusterName, signal).catch(() => true))) return;
     if (occasion === 'clean-up')
       throw new NotYet(`${obstacle.message} An update goes on regardless, so check its pods.`);
-    throw new (obstacle.passes ? NotYet : Refusal)(obstacle.message);
+    throw new (obstacle.passes ? NotYet : Refused)(obstacle.message);
   };
   const explain = (fault: string): string => `Could not tell whether a drain is open (${fault}). ${AWS_ADVICE}`;
 
-  await persist(signal, explain, async () => {
+  await persist(signal, explain, async (now) => {
     // Before the groups are read, so that a rotation which claims one meanwhile shows in one answer or the other.
     const rotations = occasion === 'deletion' ? await runningExecutions(environment(ENV.rotateMachine), signal) : [];
     const present = await groups();
     // First, so that a rotation's new instances are not let past their gate.
-    await heed(judgeRotations(present, rotations, occasion));
+    await heed(rotationInTheWay(present, rotations, occasion));
     if (present.length === 0) return;
 
     const work: InstanceWork[] = [];
-    for (const group of present) work.push(...(await settleGroup(group, clusterName, signal)));
-    if (work.some(({ is }) => is === 'warmed')) warmedAt = Date.now();
+    for (const group of present) work.push(...(await settleGroup(group, { clusterName, now, signal })));
+    if (work.some(({ is }) => is === 'warmed')) lastCordon = AbortSignal.timeout(LAST_CORDON_MS);
     const interrupted = await instancesInWork(environment(ENV.interruptionMachine), signal);
-    const seen = { work, interrupted, waitedMs: Date.now() - startedAt, sinceWarmedMs: Date.now() - warmedAt };
-    await heed(judgeDrains(seen));
-    const launches = judgeLaunches(seen);
+    const seen = { work, interrupted, waitedLong: arrival.aborted, justWarmed: !lastCordon.aborted };
+    await heed(drainInTheWay(seen));
+    const launches = launchInTheWay(seen);
     if (launches) throw new NotYet(launches.message);
   });
 }

@@ -1,15 +1,16 @@
 // The last step of a removal. It comes after the hooks have gone, so that no new drain can undo it.
 import { randomUUID } from 'node:crypto';
-import { type Group, membersOf, readGroups } from '../aws/groups.ts';
-import { hasOurHooks } from '../aws/lifecycle-action.ts';
-import { isDeparting, isServing } from '../aws/lifecycle-states.ts';
+import { membersOf, readGroups } from '../aws/groups.ts';
 import { startExecution } from '../aws/step-functions.ts';
 import { ENV, type GuardProperties, ROTATION_TAGS } from '../contract.ts';
-import { environment } from '../environment.ts';
-import { disconnect } from '../kubernetes/connection.ts';
-import { logger } from '../logger.ts';
-import { executionName } from '../rotation/executions.ts';
-import { describeError } from '../text.ts';
+import type { Group } from '../model/aws.ts';
+import { isDeparting, isServing } from '../model/lifecycle-states.ts';
+import { describeError } from '../model/text.ts';
+import { environment } from '../runtime/environment.ts';
+import { abortWithin } from '../runtime/handler.ts';
+import { hasOurHooks } from '../runtime/managed.ts';
+import { logger } from '../runtime/telemetry.ts';
+import { executionName } from '../state/execution-names.ts';
 import { CLEARING_ADVICE, clearNodes } from './clear-nodes.ts';
 import { AWS_ADVICE } from './cluster-check.ts';
 import { NotYet, persist } from './persist.ts';
@@ -50,17 +51,15 @@ function haveTemplatesForgotten(names: readonly string[], signal: AbortSignal): 
 
 /** A cluster that does not answer fails the removal only where an instance could come back cordoned. */
 async function clearCluster(clusterName: string, anyReturning: boolean, signal: AbortSignal): Promise<void> {
-  const giveUpAt = anyReturning ? Number.POSITIVE_INFINITY : Date.now() + BRIEF_MS;
+  const patience = AbortSignal.timeout(BRIEF_MS);
   const explain = (fault: string): string =>
     `Could not take our cordons off the Nodes of cluster ${clusterName} (${fault}). ${CLEARING_ADVICE}`;
-  const attempt = (): Promise<void> =>
-    clearNodes(clusterName, signal).catch((error: unknown) => {
-      if (error instanceof NotYet || Date.now() < giveUpAt) throw error;
+  const attempt = (now: number): Promise<void> =>
+    clearNodes(clusterName, now, signal).catch((error: unknown) => {
+      if (error instanceof NotYet || anyReturning || !patience.aborted) throw error;
       warnOf(error);
     });
-  // The connection that is kept between invocations may be to another cluster, before this step and after it.
-  await disconnect();
-  await persist(signal, explain, attempt).finally(disconnect);
+  await persist(signal, explain, attempt);
 }
 
 /** Undoes what we did to the groups of an earlier deployment that have lost our hooks, and to their Nodes. */
@@ -72,6 +71,6 @@ export async function tidyUp(earlier: GuardProperties, signal: AbortSignal): Pro
 
   // A rotation may have begun just as the hooks went. It stops by itself, and needs its rights to put the group back.
   await release({ clusterName, groups: () => readGroups(names, signal), occasion: 'clean-up' }, signal);
-  await haveTemplatesForgotten(names, AbortSignal.any([signal, AbortSignal.timeout(BRIEF_MS)])).catch(warnOf);
+  await haveTemplatesForgotten(names, abortWithin(BRIEF_MS, signal)).catch(warnOf);
   await clearCluster(clusterName, anyReturning, signal);
 }

@@ -1,14 +1,16 @@
 // Takes an instance out of the load balancers that hold it. The search may span passes, and slows down when throttled.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isThrottled } from '../aws/client.ts';
 import type { LoadBalancers } from '../aws/load-balancers.ts';
-import { exclude } from '../kubernetes/marks.ts';
-import type { Node } from '../kubernetes/objects.ts';
-import type { Waiting } from '../pass/finding.ts';
-import { abortAt, type Scope } from '../pass/scope.ts';
-import { describeError, formatTime, listSome } from '../text.ts';
-import type { Drain } from './drain.ts';
-import { type Memory, remember } from './memory.ts';
-import { cutoffOf, timeoutFrom } from './timing.ts';
+import { type Waiting, waitingUntil } from '../model/result.ts';
+import { describeError, listSome, noted } from '../model/text.ts';
+import { cutoffOf } from '../policy/deadlines.ts';
+import { modeOf } from '../policy/drain/mode.ts';
+import { timeoutFrom } from '../policy/drain/timing.ts';
+import type { Drain } from '../policy/drain/types.ts';
+import { abortAt } from '../runtime/handler.ts';
+import { amendState } from '../runtime/heartbeat.ts';
+import type { WaitState } from '../state/wait.ts';
 
 /** The pause between calls at first. The account's limit is 10 a second, and the cluster's controller needs some. */
 const FIRST_PAUSE_MS = 200;
@@ -19,137 +21,110 @@ const CONTROLLER_MS = 10_000;
 /** How long a call that has begun may run on. */
 const CALL_MS = 3_000;
 
-type Progress = NonNullable<Memory['balancers']>;
+type Progress = NonNullable<WaitState['balancers']>;
 
-const isThrottling = (error: unknown): boolean => error instanceof Error && /Throttl|RateExceeded/.test(error.name);
+/** One pass's part of the work. It updates `progress` as it goes, and `now` before each call. */
+interface Departure {
+  readonly drain: Drain;
+  readonly progress: Progress;
+  readonly by: number;
+  now: number;
+  calls: number;
+}
+
 const isRefusal = (error: unknown): boolean => error instanceof Error && /AccessDenied|Unauthorized/.test(error.name);
 const shortName = (id: string): string => id.split('/')[1] ?? id;
 
-class Departure {
-  readonly #drain: Drain;
-  readonly #progress: Progress;
-  readonly #api: LoadBalancers;
-  readonly #until: number;
-  #calls = 0;
+/** Pauses between calls. Resolves with false when the pause would not end in time. */
+async function takeTurn(departure: Departure): Promise<boolean> {
+  const pauseMs = departure.calls++ === 0 ? 0 : departure.progress.pauseMs * (0.5 + Math.random());
+  const callAt = Date.now() + Math.round(pauseMs);
+  if (pauseMs > 0 && callAt >= departure.by) return false;
+  await sleep(pauseMs);
+  departure.now = callAt;
+  return true;
+}
 
-  constructor(drain: Drain, progress: Progress, api: LoadBalancers, until: number) {
-    this.#drain = drain;
-    this.#progress = progress;
-    this.#api = api;
-    this.#until = until;
+/** Whether a load balancer still holds the instance, which is deregistered if it has not been. */
+async function holds(id: string, api: LoadBalancers, { drain, progress, now }: Departure): Promise<boolean> {
+  const registration = await api.registration(id);
+  if (registration.is !== 'registered') return registration.is === 'draining';
+  // Nothing would register an instance again that we had taken out, so one that comes back is left to its controller.
+  if (drain.comesBack) return now < progress.startedAt + CONTROLLER_MS;
+  await api.deregister(id, registration.ports);
+  return true;
+}
+
+/** Asks every load balancer that could hold the instance, and leaves each as soon as it is found. */
+async function search(api: LoadBalancers, departure: Departure): Promise<void> {
+  const { drain, progress } = departure;
+  const [classics, groups] = await Promise.all([
+    progress.inNoClassic ? [] : api.classics(),
+    api.targetGroups(drain.state.vpcId),
+  ]);
+  progress.inNoClassic = classics.length === 0;
+  for (const id of [...classics, ...groups].filter((id) => id > progress.searchedTo).sort()) {
+    if (!(await takeTurn(departure))) return;
+    // One that refuses us must not keep the instance in the others. The polling comes back to it.
+    if (await holds(id, api, departure).catch((error) => isRefusal(error) || Promise.reject(error)))
+      progress.holding.push(id);
+    progress.failingSince = undefined;
+    progress.searchedTo = id;
   }
+  progress.searched = true;
+}
 
-  /** Looks in every load balancer that could hold the instance, and leaves each as soon as it is found. */
-  async search(): Promise<void> {
-    const progress = this.#progress;
-    const [classics, targetGroups] = await Promise.all([
-      progress.inNoClassic ? [] : this.#api.classics(),
-      this.#api.targetGroups(this.#drain.memory.vpcId),
-    ]);
-    progress.inNoClassic = classics.length === 0;
-    for (const id of [...classics, ...targetGroups].filter((id) => id > progress.searchedTo).sort()) {
-      if (!(await this.#takeTurn())) return;
-      // One that refuses us must not keep the instance in the others. The polling comes back to it.
-      const holds = await this.#holds(id).catch((error: unknown) => (isRefusal(error) ? true : Promise.reject(error)));
-      if (holds) progress.holding.push(id);
-      progress.failingSince = undefined;
-      progress.searchedTo = id;
-    }
-    progress.searched = true;
-  }
-
-  /** They must all have drained, so one that has not is answer enough. */
-  async poll(): Promise<void> {
-    const { holding } = this.#progress;
-    while (holding[0] && (await this.#takeTurn())) {
-      const holds = await this.#holds(holding[0]);
-      this.#progress.failingSince = undefined;
-      if (holds) return;
-      holding.shift();
-    }
-  }
-
-  async #takeTurn(): Promise<boolean> {
-    const pauseMs = this.#calls++ === 0 ? 0 : this.#progress.pauseMs * (0.5 + Math.random());
-    if (pauseMs > 0 && Date.now() + pauseMs >= this.#until) return false;
-    await sleep(pauseMs);
-    return true;
-  }
-
-  async #holds(id: string): Promise<boolean> {
-    const registration = await this.#api.registration(id);
-    if (registration.is !== 'registered') return registration.is === 'draining';
-    // Nothing would register an instance again that we had taken out, so one that comes back is left to its controller.
-    if (this.#drain.comesBack) return Date.now() < this.#progress.startedAt + CONTROLLER_MS;
-    await this.#api.deregister(id, registration.ports);
-    return true;
+/** They must all have drained, so one that has not is answer enough. */
+async function poll(api: LoadBalancers, departure: Departure): Promise<void> {
+  const { progress } = departure;
+  while (progress.holding[0] && (await takeTurn(departure))) {
+    const stillHolds = await holds(progress.holding[0], api, departure);
+    progress.failingSince = undefined;
+    if (stillHolds) return;
+    progress.holding.shift();
   }
 }
 
 function backOff(progress: Progress, error: unknown, now: number): void {
   progress.failingSince ??= now;
-  if (!isThrottling(error)) return;
+  if (!isThrottled(error)) return;
   progress.pauseMs = Math.min(Math.max(2 * progress.pauseMs, THROTTLED_PAUSE_MS), LONGEST_PAUSE_MS);
   progress.notBefore = now + progress.pauseMs * (1 + 3 * Math.random());
 }
 
-/** A rotation's termination passes the hook, and a node that it spares must not have been taken out. */
-function leaves({ kind, settings }: Drain): boolean {
-  return settings.waitForLoadBalancers && (kind === 'hook' || kind === 'spot');
-}
-
 /** Works on leaving, until `by` at most. Resolves with what is left to wait for, and never throws. */
-export async function deregister(drain: Drain, signal: AbortSignal, by: number): Promise<Waiting | undefined> {
-  const { kind, memory } = drain;
-  if (!leaves(drain)) return undefined;
-  memory.balancers ??= {
-    startedAt: Date.now(),
-    searchedTo: '',
-    searched: false,
-    holding: [],
-    pauseMs: FIRST_PAUSE_MS,
-    notBefore: 0,
-  };
-  const progress = memory.balancers;
+export async function deregister(
+  drain: Drain,
+  now: number,
+  by: number,
+  signal: AbortSignal,
+): Promise<Waiting | undefined> {
+  const first = { startedAt: now, searchedTo: '', searched: false, holding: [], pauseMs: FIRST_PAUSE_MS, notBefore: 0 };
+  const progress: Progress = structuredClone(drain.state.balancers) ?? first;
+  amendState(drain, { balancers: progress });
+  const departure: Departure = { drain, progress, by, now, calls: 0 };
   // Nothing can hold a Spot instance, so there is nothing to wait for once it has been deregistered.
-  const isOver = (): boolean => progress.searched && (progress.holding.length === 0 || kind === 'spot');
-  const wait = (what: string, until: number): Waiting => ({
-    waitingFor: `${what}, until ${formatTime(until)}`,
-    lookAgainBy: progress.searched || progress.failingSince ? until : Date.now(),
-    polled: true,
-  });
+  const isOver = (): boolean =>
+    progress.searched && (progress.holding.length === 0 || modeOf(drain).loadBalancers === 'at-once');
+  const wait = (what: string, until: number): Waiting =>
+    waitingUntil(what, until, { recheckAt: progress.searched || progress.failingSince ? until : now, polled: true });
 
   try {
-    if (!isOver() && Date.now() >= progress.notBefore) {
+    if (!isOver() && now >= progress.notBefore) {
       const { LoadBalancers } = await import('../aws/load-balancers.ts');
       const api = new LoadBalancers(drain.instanceId, AbortSignal.any([signal, abortAt(by + CALL_MS)]));
-      const departure = new Departure(drain, progress, api, by);
-      await (progress.searched ? departure.poll() : departure.search());
+      await (progress.searched ? poll : search)(api, departure);
     }
   } catch (error) {
-    const now = Date.now();
-    backOff(progress, error, now);
+    backOff(progress, error, departure.now);
     const until = Math.min(timeoutFrom(progress.failingSince ?? now, drain), cutoffOf(drain));
     const reason = describeError(error);
-    if (now < until) return wait(`the load balancer API to answer (${reason})`, until);
-    remember(
-      memory.warnings,
-      `The load balancer API stayed out of reach, so the instance may still be registered (${reason}).`,
-    );
+    if (departure.now < until) return wait(`the load balancer API to answer (${reason})`, until);
+    const warning = `The load balancer API stayed out of reach, so the instance may still be registered (${reason}).`;
+    amendState(drain, { warnings: noted(drain.state.warnings, [warning]) });
     Object.assign(progress, { searched: true, holding: [] });
   }
   if (isOver()) return undefined;
   const draining = `load balancers to drain (${listSome(progress.holding.map(shortName))})`;
   return wait(progress.searched ? draining : 'the search for its load balancers', cutoffOf(drain));
-}
-
-/** Sets the exclusion label, so that no controller registers the instance again, and then deregisters it. */
-export async function leaveLoadBalancers(
-  node: Node,
-  drain: Drain,
-  scope: Scope,
-  by: number,
-): Promise<Waiting | undefined> {
-  if (leaves(drain)) await scope.cluster.nodes.update(node, exclude);
-  return deregister(drain, scope.signal, by);
 }

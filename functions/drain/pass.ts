@@ -1,103 +1,138 @@
-import { ENV, type PassRequest, type State } from '../contract.ts';
-import { environment } from '../environment.ts';
-import type { Node } from '../kubernetes/objects.ts';
-import { logger } from '../logger.ts';
-import type { Finding } from '../pass/finding.ts';
-import { publish } from '../pass/publish.ts';
-import { abortAt, afterFault, LAST_REQUEST_MS, openScope, RETURN_MS, type Scope } from '../pass/scope.ts';
-import { conclude, judgeFault } from './conclude.ts';
-import { cordonNode, judgeInstance, lookAtInstance, type Sighting } from './cordon.ts';
-import type { Drain } from './drain.ts';
-import { emptyNode, heedReclaim } from './empty-node.ts';
-import { checkActivity, keepOpen } from './keep-open.ts';
+// One pass of a `drain` or `interruption` execution: everything up to the Node, which then goes to the driver.
+import { readInstance } from '../aws/ec2.ts';
+import { groupNameOf } from '../aws/groups.ts';
+import type { PassRequest, State } from '../contract.ts';
+import type { Ending, Result } from '../model/result.ts';
+import { describeError, noted } from '../model/text.ts';
+import { abortRequestsAt, allowedSecondsOf, LAST_REQUEST_MS, SPOT_NOTICE_MS } from '../policy/deadlines.ts';
+import { endIfDead } from '../policy/drain/node-steps.ts';
+import { concludeDrain, decideDrainFault } from '../policy/drain/outcome.ts';
+import type { Drain, Start } from '../policy/drain/types.ts';
+import { leavesLoadBalancers } from '../policy/drain/waits.ts';
+import { ourCluster, ourUserSteps, readSettings } from '../runtime/environment.ts';
+import { abortAt, abortWithin, type Invocation, RETURN_MS } from '../runtime/handler.ts';
+import { amendState, keepOpen } from '../runtime/heartbeat.ts';
+import { ourHooks, whyNotRetain } from '../runtime/managed.ts';
+import { type Reach, runWaitPass } from '../runtime/pass.ts';
+import { logger } from '../runtime/telemetry.ts';
+import { readLifecycleEvent, readSpotWarning } from '../state/events.ts';
+import { waitStateSchema } from '../state/wait.ts';
+import { drainNode } from './driver.ts';
 import { deregister } from './load-balancers.ts';
-import { claimSpot, readDrain } from './read-drain.ts';
-import { learnRetention } from './retention.ts';
-import { survey } from './survey.ts';
-import { abortRequestsAt, cutoffOf } from './timing.ts';
 
 const SPOT_DEREGISTER_MS = 3_000;
+/** How often EC2 is asked about the instance, and how long it may take. A drain can do without the answer. */
+const INSTANCE_READ_MS = 10_000;
+const EC2_MS = 3_000;
 
-/** What a pass has learned so far, which outlasts a fault. */
-interface Progress {
-  drain: Drain;
-  sighting: Sighting;
-  scope?: Scope;
-}
-
-/** Tells the machine what is on the node before any pod is signalled, in case Lambda fails from here on. */
-async function takeStock(node: Node, drain: Drain, { cluster }: Scope): Promise<Finding> {
-  heedReclaim(node, drain);
-  survey((await cluster.pods.on(node.name)).items, drain, Date.now());
-  return { waitingFor: `the pods on node ${node.name} to be evicted`, lookAgainBy: Date.now() };
-}
-
-async function advance(
-  step: PassRequest['step'],
-  progress: Progress,
-  signal: AbortSignal,
-  endsAt: number,
-): Promise<Finding> {
-  // An instance that was retained on its way into the pool leaves it with its pods still running.
-  if (progress.drain.leavesPool && (await lookAtInstance(progress.drain, signal)).instance?.running === false) {
+/** Reads the state of a `drain` or `interruption` execution. */
+export function readDrain({ event, memory }: State, now: number): Drain {
+  const state = { firstPassAt: now, ...waitStateSchema.parse(memory) };
+  const userSteps = ourUserSteps();
+  const warning = readSpotWarning(event, state.firstPassAt);
+  if (warning) {
+    const { id: instanceId, startedAt } = warning;
     return {
-      outcome: 'no-node',
-      message: `Instance ${progress.drain.instanceId} leaves the warm pool, where it was stopped.`,
+      ...{ kind: 'spot', instanceId, group: state.spot?.group ?? '', startedAt, allowedSeconds: Infinity, userSteps },
+      settings: readSettings(state.spot?.metadata).drain,
+      state: { ...state, reclaimedAt: startedAt + SPOT_NOTICE_MS },
     };
   }
-  const drain = await claimSpot(progress.drain, signal);
-  if ('outcome' in drain) return drain;
-  progress.drain = drain;
-
-  const [closed, sighting] = await Promise.all([keepOpen(drain, signal), lookAtInstance(drain, signal)]);
-  progress.sighting = sighting;
-  const over = closed ?? (drain.memory.node && judgeInstance(drain, sighting));
-  if (over) return over;
-  await learnRetention(drain, signal);
-
-  const { blindSince, reclaimedAt } = drain.memory;
-  const scope = await openScope(signal, endsAt, { patient: blindSince !== undefined && reclaimedAt === undefined });
-  if (!scope) {
-    return {
-      outcome: 'no-node',
-      message: `Cluster ${environment(ENV.clusterName)} does not exist, so nothing was drained.`,
-    };
-  }
-  progress.scope = scope;
-  const node = await cordonNode(drain, scope, sighting);
-  if (!('uid' in node)) return node;
-  // A drain that starts late has no time for a second pass.
-  const stopsShort = step === 'cordon' && Date.now() < cutoffOf(drain) - LAST_REQUEST_MS;
-  return stopsShort ? takeStock(node, drain, scope) : emptyNode(node, drain, scope);
+  const { action, metadata, startedAt, origin, destination } = readLifecycleEvent(event, state.firstPassAt);
+  const settings = readSettings(metadata);
+  return {
+    ...{ kind: 'hook', instanceId: action.instanceId, group: action.group, action, startedAt, userSteps, state },
+    settings: settings.drain,
+    allowedSeconds: allowedSecondsOf('terminate', destination, settings),
+    comesBack: destination === 'WarmPool' || destination === 'AutoScalingGroup',
+    leavesPool: origin === 'WarmPool',
+    launchesAreGated: settings.launch.enabled,
+  };
 }
 
-/** One repeatable pass over a drain: observe, decide, act. A fault in AWS or the cluster is a finding, not an error. */
-export async function drainPass({ step, state }: PassRequest, remainingMs: number): Promise<State> {
-  const startedAt = Date.now();
-  const progress: Progress = { drain: readDrain(state, startedAt), sighting: {} };
-  const { instanceId, group, memory } = progress.drain;
-  logger.appendKeys({ instance: instanceId, group, node: memory.node?.name, execution: state.execution });
-  const endsAt = startedAt + remainingMs - RETURN_MS;
-  const signal = abortAt(Math.min(endsAt, abortRequestsAt(progress.drain, startedAt)));
+/** A Spot warning names only an instance. It is ours if its group carries our hook, which also has its settings. */
+async function claimSpot(drain: Drain, signal: AbortSignal): Promise<Ending | undefined> {
+  const group = await groupNameOf(drain.instanceId, signal);
+  const hook = group && (await ourHooks(group, signal)).terminate;
+  if (!group || !hook) return { outcome: 'ignored', message: `Instance ${drain.instanceId} is in no group of ours.` };
+  amendState(drain, { spot: { group, metadata: hook.metadata } });
+  Object.assign(drain, { group, settings: readSettings(hook.metadata).drain });
+  return undefined;
+}
 
-  let finding: Finding;
+async function askEc2(drain: Drain, now: number, signal: AbortSignal): Promise<Start> {
+  if (drain.state.node && now - (drain.state.instanceSeenAt ?? 0) < INSTANCE_READ_MS) return {};
+  amendState(drain, { instanceSeenAt: now });
   try {
-    finding = await advance(step, progress, signal, endsAt);
-    memory.blindSince = undefined;
+    const instance = await readInstance(drain.instanceId, abortWithin(EC2_MS, signal));
+    amendState(drain, { vpcId: drain.state.vpcId ?? instance?.vpcId, isSpot: drain.state.isSpot || instance?.isSpot });
+    return { instance };
   } catch (error) {
-    await afterFault(error);
-    progress.scope = undefined;
-    // What the pass saw before its fault was seen, so its blindness begins no earlier than its last request could have.
-    memory.blindSince ??= Math.max(startedAt, Date.now() - LAST_REQUEST_MS);
-    const { drain, sighting } = progress;
-    // A Spot instance goes whatever the cluster does, and leaving its load balancers needs no cluster.
-    if (memory.spot) await deregister(drain, abortAt(endsAt + RETURN_MS / 2), Date.now() + SPOT_DEREGISTER_MS);
-    finding = judgeInstance(drain, sighting) ?? judgeFault(error, memory.blindSince, drain, Date.now());
+    logger.warn('Could not read the instance', { reason: describeError(error) });
+    return { ec2Failed: true };
   }
+}
 
-  const { drain, scope } = progress;
-  if ('outcome' in finding) finding = (await checkActivity(drain, signal)) ?? finding;
-  const next = conclude(state, drain, finding, Date.now());
-  await publish(next.report, { of: 'Drain', startedAt: drain.startedAt, node: memory.node, cluster: scope?.cluster });
-  return next;
+/** Settles whether `onTimeout: retain` applies. A fault leaves that to the next pass. */
+async function learnRetention(drain: Drain, signal: AbortSignal): Promise<void> {
+  if (!drain.action || drain.settings.onTimeout !== 'retain' || drain.state.retains !== undefined) return;
+  try {
+    const reason = await whyNotRetain(drain.group, drain.instanceId, signal);
+    const warnings = reason ? [`onTimeout: retain acts as delete, because ${reason}.`] : [];
+    amendState(drain, { retains: !reason, warnings: noted(drain.state.warnings, warnings) });
+  } catch (error) {
+    logger.warn('Could not learn whether the instance can be retained', { reason: describeError(error) });
+  }
+}
+
+/** One repeatable pass over a drain. */
+export function drainPass({ step, state: input }: PassRequest, invocation: Invocation): Promise<State> {
+  const { startedAt, endsAt } = invocation;
+  const drain = readDrain(input, startedAt);
+  const { instanceId } = drain;
+  const signal = abortAt(Math.min(endsAt, abortRequestsAt(drain, startedAt)));
+  let ec2: Start = {};
+
+  const advance = async (reach: Reach): Promise<Result> => {
+    // An instance that was retained on its way into the pool leaves it with its pods still running.
+    if (drain.leavesPool && endIfDead(drain, (await askEc2(drain, startedAt, signal)).instance)) {
+      return { outcome: 'no-node', message: `Instance ${instanceId} leaves the warm pool, where it was stopped.` };
+    }
+    const foreign = !drain.action && !drain.state.spot && (await claimSpot(drain, signal));
+    if (foreign) return foreign;
+    const [closed, fromEc2] = await Promise.all([keepOpen(drain, startedAt, signal), askEc2(drain, startedAt, signal)]);
+    ec2 = fromEc2;
+    const over = closed ?? (drain.state.node && endIfDead(drain, ec2.instance));
+    if (over) return over;
+    await learnRetention(drain, signal);
+
+    const { failingSince, reclaimedAt, node: known } = drain.state;
+    const scope = await reach(failingSince !== undefined && reclaimedAt === undefined);
+    if (!scope)
+      return { outcome: 'no-node', message: `Cluster ${ourCluster()} does not exist, so nothing was drained.` };
+    const { nodes } = scope.cluster;
+    const node = known ? await nodes.get(known) : (await nodes.find(instanceId, ec2.instance)).node;
+    if (node) logger.appendKeys({ node: node.name });
+    return (await drainNode(drain, { ...ec2, node, cordonOnly: step === 'cordon' }, scope)).result;
+  };
+
+  return runWaitPass('Drain', drain, input, invocation, {
+    signal,
+    async advance(reach) {
+      const result = await advance(reach);
+      amendState(drain, { failingSince: undefined });
+      return result;
+    },
+    async afterFault(fault, now) {
+      // What the pass saw before its fault was seen, so the failure began no earlier than its last request could have.
+      const failingSince = drain.state.failingSince ?? Math.max(startedAt, now - LAST_REQUEST_MS);
+      amendState(drain, { failingSince });
+      // A Spot instance goes whatever the cluster does, and leaving its load balancers needs no cluster.
+      if (drain.state.spot && leavesLoadBalancers(drain)) {
+        await deregister(drain, now, now + SPOT_DEREGISTER_MS, abortAt(endsAt + RETURN_MS / 2));
+      }
+      return endIfDead(drain, ec2.instance) ?? decideDrainFault(fault, failingSince, drain, now);
+    },
+    conclude: (result, now) => concludeDrain(input, drain, result, now, Math.random()),
+  });
 }

@@ -4,7 +4,7 @@ import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
 import type { GuardProperties, KEEP_ACTIVE } from '../contract.ts';
 import { answerCloudFormation } from '../deployment/custom-resource.ts';
 import { guardFor } from '../deployment/guards.ts';
-import { logger } from '../logger.ts';
+import { logger } from '../runtime/telemetry.ts';
 
 type Event = CloudFormationCustomResourceEvent<GuardProperties> | typeof KEEP_ACTIVE;
 

@@ -4,7 +4,7 @@ import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
 import type { KEEP_ACTIVE } from '../contract.ts';
 import { answerCloudFormation } from '../deployment/custom-resource.ts';
 import { rbacResource } from '../deployment/rbac.ts';
-import { logger } from '../logger.ts';
+import { logger } from '../runtime/telemetry.ts';
 
 type Event = CloudFormationCustomResourceEvent | typeof KEEP_ACTIVE;
 

@@ -1,5 +1,5 @@
-import { handlerOf } from '../middleware.ts';
 import { rotatePass } from '../rotation/pass.ts';
+import { handlerOf } from '../runtime/handler.ts';
 
 /** The function behind the `rotate` machine's Lambda tasks. */
 export const handler = handlerOf(rotatePass);

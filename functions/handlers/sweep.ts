@@ -1,5 +1,5 @@
-import { handlerOf } from '../middleware.ts';
+import { handlerOf } from '../runtime/handler.ts';
 import { sweep } from '../sweeper/sweep.ts';
 
 /** The function that the schedule invokes each minute. */
-export const handler = handlerOf((_event: object, remainingMs) => sweep(remainingMs));
+export const handler = handlerOf(sweep);

@@ -1,5 +1,5 @@
 import { ApiException, type V1Status } from '@kubernetes/client-node';
-import { clip, describeError } from '../text.ts';
+import { clip, describeError } from '../model/text.ts';
 
 /** The cluster did not answer, or did not do what we asked. */
 export class ClusterError extends Error {
@@ -16,6 +16,14 @@ export class ClusterError extends Error {
 /** Whether an error is the API server's reply with the given code. */
 export function hasCode(error: unknown, code: number): boolean {
   return error instanceof ClusterError && error.status?.code === code;
+}
+
+/** For `catch`: the replies with these codes mean that the object is not there as we knew it. Any other is thrown. */
+export function unlessCode(...codes: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (codes.some((code) => hasCode(error, code))) return undefined;
+    throw error;
+  };
 }
 
 /** The client hands over the body as text or parsed, and a load balancer in between may send anything. */

@@ -1,15 +1,10 @@
-import {
-  CoreV1Api,
-  CustomObjectsApi,
-  type KubernetesObject,
-  setHeaderOptions,
-  type V1VolumeAttachment,
-} from '@kubernetes/client-node';
-import { hasCode, request } from './cluster-error.ts';
+import { CoreV1Api, CustomObjectsApi, type KubernetesObject, setHeaderOptions } from '@kubernetes/client-node';
+import type { Attachment, Pdb } from '../model/objects.ts';
+import { request, unlessCode } from './cluster-error.ts';
 import type { Connection } from './connection.ts';
+import { toAttachment, toPdb } from './convert.ts';
 import { EventLog } from './event-log.ts';
 import { NodeClient } from './node-client.ts';
-import { type Budget, toBudget } from './objects.ts';
 import { listAll } from './paging.ts';
 import { PodClient } from './pod-client.ts';
 import { type Watchable, Watcher } from './watcher.ts';
@@ -17,47 +12,34 @@ import { type Watchable, Watcher } from './watcher.ts';
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 /** The kinds of controller that we may look up. */
-export const OWNER_KINDS = {
-  ReplicaSet: { group: 'apps', plural: 'replicasets' },
-  StatefulSet: { group: 'apps', plural: 'statefulsets' },
-  Job: { group: 'batch', plural: 'jobs' },
-} as const;
-
-/** A VolumeAttachment. */
-export interface Attachment {
-  readonly uid: string;
-  readonly nodeName: string;
-  /** Its PersistentVolume's name or, for an inline volume, its own. */
-  readonly volume: string;
-}
-
-function toAttachment({ metadata, spec }: V1VolumeAttachment): Attachment {
-  const volume = spec.source.persistentVolumeName ?? metadata?.name ?? '';
-  return { uid: metadata?.uid ?? '', nodeName: spec.nodeName, volume };
-}
+const OWNER_KINDS = new Map([
+  ['ReplicaSet', { group: 'apps', plural: 'replicasets' }],
+  ['StatefulSet', { group: 'apps', plural: 'statefulsets' }],
+  ['Job', { group: 'batch', plural: 'jobs' }],
+]);
 
 /** The calls that we make to Kubernetes. Each throws a ClusterError on a fault. */
 export class Cluster {
   readonly nodes: NodeClient;
   readonly pods: PodClient;
   readonly events: EventLog;
-  readonly #config: Connection;
+  readonly #connection: Connection;
   readonly #core: CoreV1Api;
   readonly #groups: CustomObjectsApi;
 
-  constructor(config: Connection) {
-    this.#config = config;
-    this.#core = config.makeApiClient(CoreV1Api);
+  constructor(connection: Connection) {
+    this.#connection = connection;
+    this.#core = connection.makeApiClient(CoreV1Api);
     // It serves any API group, which keeps four more clients out of the bundle.
-    this.#groups = config.makeApiClient(CustomObjectsApi);
+    this.#groups = connection.makeApiClient(CustomObjectsApi);
     this.nodes = new NodeClient(this.#core);
     this.pods = new PodClient(this.#core);
     this.events = new EventLog(this.#core);
   }
 
-  /** Every budget. */
-  budgets(): Promise<Watchable<Budget>> {
-    return this.#list('policy', 'poddisruptionbudgets', toBudget);
+  /** Every PodDisruptionBudget. */
+  pdbs(): Promise<Watchable<Pdb>> {
+    return this.#list('policy', 'poddisruptionbudgets', toPdb);
   }
 
   /** Every VolumeAttachment. The API cannot select them by Node. */
@@ -67,18 +49,15 @@ export class Cluster {
 
   /** The name of the PersistentVolume that a claim is bound to, if it is. */
   async volumeOf(namespace: string, name: string): Promise<string | undefined> {
-    try {
-      const read = () => this.#core.readNamespacedPersistentVolumeClaim({ namespace, name });
-      return (await request(`Reading claim ${namespace}/${name}`, read)).spec?.volumeName;
-    } catch (error) {
-      if (hasCode(error, 404)) return undefined;
-      throw error;
-    }
+    const read = () => this.#core.readNamespacedPersistentVolumeClaim({ namespace, name });
+    return (await request(`Reading claim ${namespace}/${name}`, read).catch(unlessCode(404)))?.spec?.volumeName;
   }
 
-  /** The UIDs of a namespace's controllers of one kind. */
-  async owners(namespace: string, kind: keyof typeof OWNER_KINDS): Promise<Set<string | undefined>> {
-    const query = { ...OWNER_KINDS[kind], version: 'v1', namespace };
+  /** The UIDs of a namespace's controllers of one kind, unless we may not look that kind up. */
+  async owners(namespace: string, kind: string): Promise<Set<string | undefined> | undefined> {
+    const resource = OWNER_KINDS.get(kind);
+    if (!resource) return undefined;
+    const query = { ...resource, version: 'v1', namespace };
     const listing = await listAll(
       `Listing ${query.plural} in ${namespace}`,
       (page) =>
@@ -90,7 +69,7 @@ export class Cluster {
 
   /** A new Watcher. Dispose of it before the pass ends. */
   watcher(): Watcher {
-    return new Watcher(this.#config);
+    return new Watcher(this.#connection);
   }
 
   async #list<Raw, T>(group: string, plural: string, read: (raw: Raw) => T): Promise<Watchable<T>> {

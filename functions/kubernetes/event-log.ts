@@ -1,18 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CoreV1Api } from '@kubernetes/client-node';
 import { SERVICE_NAME } from '../contract.ts';
-import { logger } from '../logger.ts';
-import { clip, describeError } from '../text.ts';
+import type { Node } from '../model/objects.ts';
+import { clip, describeError } from '../model/text.ts';
+import { logger } from '../runtime/telemetry.ts';
 
 const LONGEST_MESSAGE = 1000;
 const FLUSH_MS = 500;
 
 /** The Node or pod that an Event is about. */
-export interface Subject {
-  readonly name: string;
-  readonly uid: string;
-  readonly namespace?: string;
-}
+type Subject = Pick<Node, 'name' | 'uid'> & { readonly namespace?: string };
 
 /** Writes Kubernetes Events in the background, so that one which fails or hangs affects nothing. */
 export class EventLog {
@@ -24,8 +21,14 @@ export class EventLog {
   }
 
   /** Starts to write an Event. */
-  record({ name, uid, namespace }: Subject, type: 'Normal' | 'Warning', reason: string, message: string): void {
-    const now = new Date();
+  record(
+    { name, uid, namespace }: Subject,
+    type: 'Normal' | 'Warning',
+    reason: string,
+    message: string,
+    at: number,
+  ): void {
+    const now = new Date(at);
     const body = {
       metadata: { generateName: `${SERVICE_NAME}-` },
       involvedObject: { apiVersion: 'v1', kind: namespace ? 'Pod' : 'Node', name, uid, namespace },

@@ -1,15 +1,6 @@
 import type { V1Status } from '@kubernetes/client-node';
-import { clip } from '../text.ts';
-
-/** Something in the cluster said no to an eviction. */
-export interface Refusal {
-  readonly is: 'refused';
-  readonly byBudget: boolean;
-  readonly reason: string;
-}
-
-/** What an attempt to evict a pod came to. `retry` leaves it to the next look at the pods. */
-export type EvictionReply = { readonly is: 'accepted' } | { readonly is: 'retry' } | Refusal;
+import type { EvictionReply } from '../model/objects.ts';
+import { clip } from '../model/text.ts';
 
 const TWO_BUDGETS = 'more than one PodDisruptionBudget';
 const ADMISSION = /admission webhook|failed calling webhook|AdmissionPolicy/;
@@ -22,11 +13,11 @@ const ADMISSION = /admission webhook|failed calling webhook|AdmissionPolicy/;
 export function readEvictionError({ code, message = '', details }: V1Status): EvictionReply | undefined {
   const budget = details?.causes?.find((cause) => cause.reason === 'DisruptionBudget');
   if (budget || message.includes(TWO_BUDGETS)) {
-    return { is: 'refused', byBudget: true, reason: clip(budget?.message ?? message) };
+    return { is: 'refused', byPdb: true, message: clip(budget?.message ?? message) };
   }
   const namespaceIsGoing =
     details?.kind === 'namespaces' || details?.causes?.some((cause) => cause.reason === 'NamespaceTerminating');
-  if (namespaceIsGoing || ADMISSION.test(message)) return { is: 'refused', byBudget: false, reason: clip(message) };
+  if (namespaceIsGoing || ADMISSION.test(message)) return { is: 'refused', byPdb: false, message: clip(message) };
   // The pod is gone or has been replaced, or another eviction updated its budget first.
   return code === 404 || code === 409 ? { is: 'retry' } : undefined;
 }

@@ -1,20 +1,14 @@
-import { type CoreV1Api, PatchStrategy, setHeaderOptions, type V1Taint } from '@kubernetes/client-node';
-import { ClusterError, hasCode, request } from './cluster-error.ts';
-import { type Node, toNode } from './objects.ts';
+import { type CoreV1Api, PatchStrategy, setHeaderOptions } from '@kubernetes/client-node';
+import type { Instance } from '../model/aws.ts';
+import { liveliest, type Node, type NodeChange } from '../model/objects.ts';
+import { ClusterError, request, unlessCode } from './cluster-error.ts';
+import { toNode } from './convert.ts';
 import { listAll } from './paging.ts';
 import type { Watchable } from './watcher.ts';
 
 const PATH = '/api/v1/nodes';
 /** A kubelet's status update can make any one attempt conflict. */
 const UPDATE_ATTEMPTS = 4;
-
-/** A change to a Node. Null removes a key, and `taints` replaces the list. */
-export interface NodeChange {
-  readonly annotations?: Record<string, string | null>;
-  readonly labels?: Record<string, string | null>;
-  readonly unschedulable?: boolean;
-  readonly taints?: readonly V1Taint[];
-}
 
 /** The calls about Nodes. Each throws a ClusterError on a fault. */
 export class NodeClient {
@@ -32,19 +26,32 @@ export class NodeClient {
   }
 
   /** Whichever Node has a name now. */
-  async named(name: string): Promise<Node | undefined> {
-    try {
-      return toNode(await request(`Reading node ${name}`, () => this.#core.readNode({ name })));
-    } catch (error) {
-      if (hasCode(error, 404)) return undefined;
-      throw error;
-    }
+  named(name: string): Promise<Node | undefined> {
+    return request(`Reading node ${name}`, () => this.#core.readNode({ name })).then(toNode, unlessCode(404));
   }
 
   /** The Node as it is now, or undefined when it has been deleted or another has taken its name. */
   async get({ name, uid }: Pick<Node, 'name' | 'uid'>): Promise<Node | undefined> {
     const node = await this.named(name);
     return node?.uid === uid ? node : undefined;
+  }
+
+  /** An instance's Node, if it has one of the two names that EKS gives. A name is only a hint: addresses are reused. */
+  async findByName(instanceId: string, instance?: Instance): Promise<Node | undefined> {
+    for (const name of instance?.privateDnsName ? [instance.privateDnsName, instanceId] : []) {
+      const node = await this.named(name);
+      if (node?.instanceId === instanceId) return node;
+    }
+    return undefined;
+  }
+
+  /** The Node whose `providerID` names an instance or, when there is none, the complete list that shows so. */
+  async find(instanceId: string, instance?: Instance): Promise<{ node?: Node; all?: Watchable<Node> }> {
+    const named = await this.findByName(instanceId, instance);
+    if (named) return { node: named };
+    const all = await this.list();
+    const node = liveliest(all.items, instanceId);
+    return node ? { node } : { all };
   }
 
   /**
@@ -61,20 +68,15 @@ export class NodeClient {
    * Makes a change unless the Node has changed or gone since it was read, and then resolves with undefined. So we can
    * neither claim a cordon that someone set just now, nor touch a namesake.
    */
-  async tryChange(node: Node, change: NodeChange): Promise<Node | undefined> {
+  tryChange(node: Node, change: NodeChange): Promise<Node | undefined> {
     const { annotations, labels, unschedulable, taints } = change;
     const body = {
       metadata: { resourceVersion: node.resourceVersion, annotations, labels },
       spec: { unschedulable, taints },
     };
     const merge = setHeaderOptions('Content-Type', PatchStrategy.MergePatch);
-    try {
-      const patch = () => this.#core.patchNode({ name: node.name, body }, merge);
-      return toNode(await request(`Patching node ${node.name}`, patch));
-    } catch (error) {
-      if (hasCode(error, 404) || hasCode(error, 409)) return undefined;
-      throw error;
-    }
+    const patch = () => this.#core.patchNode({ name: node.name, body }, merge);
+    return request(`Patching node ${node.name}`, patch).then(toNode, unlessCode(404, 409));
   }
 
   /** Changes a Node until `wanted` asks for no more. Resolves with it as it is then, or undefined when it has gone. */
@@ -87,12 +89,5 @@ export class NodeClient {
       node = (await this.tryChange(node, change)) ?? (await this.get(node));
     }
     return node;
-  }
-
-  /** Sets one annotation or, with null, removes it. */
-  annotate(node: Node, key: string, value: string | null): Promise<Node | undefined> {
-    return this.update(node, ({ annotations }) =>
-      (annotations[key] ?? null) === value ? undefined : { annotations: { [key]: value } },
-    );
   }
 }

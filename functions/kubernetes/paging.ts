@@ -5,7 +5,7 @@ const PAGE_SIZE = 500;
 const RESTARTS = 2;
 
 /** A complete list, and the version from which to watch it. */
-export interface Listing<T> {
+interface Listing<T> {
   readonly items: T[];
   readonly resourceVersion: string;
 }

@@ -1,9 +1,10 @@
 import type { CoreV1Api, V1DeleteOptions, V1LabelSelector } from '@kubernetes/client-node';
-import { ClusterError, hasCode, request } from './cluster-error.ts';
-import { type EvictionReply, readEvictionError } from './eviction-reply.ts';
-import { nameOf, type Pod, toPod } from './objects.ts';
+import { type EvictionReply, nameOf, type Pod } from '../model/objects.ts';
+import { formatSelector } from '../model/selector.ts';
+import { ClusterError, request, unlessCode } from './cluster-error.ts';
+import { toPod } from './convert.ts';
+import { readEvictionError } from './eviction-reply.ts';
 import { listAll } from './paging.ts';
-import { formatSelector } from './selector.ts';
 import type { Watchable } from './watcher.ts';
 
 /** The UID keeps the call from reaching a later pod of the same name. */
@@ -63,15 +64,10 @@ export class PodClient {
     }
   }
 
-  /** Deletes a pod, whatever its budget says. Resolves with false when it had gone already. */
-  async delete(pod: Pod, graceSeconds?: number): Promise<boolean> {
+  /** Deletes a pod, whatever its budget says. The reply is `retry` when it had gone already. */
+  async delete(pod: Pod, graceSeconds?: number): Promise<EvictionReply> {
     const call = { name: pod.name, namespace: pod.namespace, body: deleteOptions(pod, graceSeconds) };
-    try {
-      await request(`Deleting ${nameOf(pod)}`, () => this.#core.deleteNamespacedPod(call));
-      return true;
-    } catch (error) {
-      if (hasCode(error, 404) || hasCode(error, 409)) return false;
-      throw error;
-    }
+    const deletion = request(`Deleting ${nameOf(pod)}`, () => this.#core.deleteNamespacedPod(call));
+    return { is: (await deletion.then(() => 'accepted' as const, unlessCode(404, 409))) ?? 'retry' };
   }
 }

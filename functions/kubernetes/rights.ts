@@ -9,8 +9,8 @@ const CONCURRENT_REVIEWS = 5;
 const NO_NAMESPACE = 'eks-node-lifecycle-nowhere';
 
 /** The rights of our ClusterRole that the caller lacks, such as `patch nodes`. It throws a ClusterError on a fault. */
-export async function missingRights(config: Connection): Promise<string[]> {
-  const api = config.makeApiClient(AuthorizationV1Api);
+export async function missingRights(connection: Connection): Promise<string[]> {
+  const api = connection.makeApiClient(AuthorizationV1Api);
   const needed = CLUSTER_RULES.flatMap(({ apiGroups: [group], resources, verbs }) =>
     resources.flatMap((path) => verbs.map((verb) => ({ group, path, verb }))),
   );

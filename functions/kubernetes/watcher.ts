@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { createInterface } from 'node:readline';
+import type { WatchEvent } from '../model/result.ts';
 import type { Connection } from './connection.ts';
 
 /** A list that a Watcher can keep up to date. */
@@ -16,58 +17,60 @@ export interface Watchable<T> {
 /** Keeps lists current for the length of one pass. A watch only saves time: when one breaks, the next pass lists again. */
 export class Watcher implements Disposable {
   readonly #connection: Connection;
-  readonly #unopened: (() => Promise<void>)[] = [];
-  readonly #disposal = new AbortController();
+  readonly #unopened: ((signal: AbortSignal) => Promise<void>)[] = [];
+  #disposal = new AbortController();
   #changed = false;
   #broken = false;
   #wake: () => void = () => {};
 
   constructor(connection: Connection) {
     this.#connection = connection;
-    setMaxListeners(0, this.#disposal.signal);
   }
 
-  /** The list's objects by UID. They start to change at the next `waitForChange`, so a short pass opens no watch. */
+  /** The list's objects by UID. They start to change at the next `next`, so a short pass opens no watch. */
   follow<T extends { readonly uid: string }>(list: Watchable<T>): ReadonlyMap<string, T> {
     const objects = new Map(list.items.map((object) => [object.uid, object]));
-    this.#unopened.push(() => this.#watch(list, objects));
-    // What the list shows may be news to the caller.
-    this.#changed = true;
+    this.#unopened.push((signal) => this.#watch(list, objects, signal));
     return objects;
   }
 
-  /** Resolves with true when an object has changed, and with false at the given time or when a watch has broken. */
-  async waitForChange(until: number): Promise<boolean> {
-    if (Date.now() >= until) return false;
-    const onEnd = (): void => this.#break();
-    for (const open of this.#unopened.splice(0)) open().then(onEnd, onEnd);
+  /** Waits for any object to change. Changes that come together count as one. */
+  async next(waitMs: number): Promise<WatchEvent> {
+    if (waitMs <= 0) return 'timeout';
+    const { signal } = this.#disposal;
+    setMaxListeners(0, signal);
+    const onEnd = (): void => this.#break(signal);
+    for (const open of this.#unopened.splice(0)) open(signal).then(onEnd, onEnd);
     if (!this.#changed && !this.#broken) {
       const { promise, resolve } = Promise.withResolvers<void>();
-      const timer = setTimeout(resolve, until - Date.now());
+      const timer = setTimeout(resolve, waitMs);
       this.#wake = resolve;
       await promise;
       clearTimeout(timer);
     }
-    const changed = this.#changed;
+    if (!this.#changed) return this.#broken ? 'broken' : 'timeout';
     this.#changed = false;
-    return changed;
+    return 'changed';
   }
 
-  /** Ends the watches. */
+  /** Ends the watches. Other lists may be followed afterwards. */
   [Symbol.dispose](): void {
     this.#disposal.abort();
+    this.#disposal = new AbortController();
+    this.#unopened.length = 0;
+    this.#broken = false;
   }
 
-  async #watch<T extends { readonly uid: string }>(list: Watchable<T>, objects: Map<string, T>): Promise<void> {
+  async #watch<T extends { readonly uid: string }>(
+    list: Watchable<T>,
+    objects: Map<string, T>,
+    signal: AbortSignal,
+  ): Promise<void> {
     const { fieldSelector = '', labelSelector = '' } = list.query ?? {};
-    const query = new URLSearchParams({
-      watch: 'true',
-      resourceVersion: list.resourceVersion,
-      fieldSelector,
-      labelSelector,
-    });
-    const response = await this.#connection.stream(`${list.path}?${query}`, this.#disposal.signal);
-    response.on('error', () => this.#break());
+    const { resourceVersion } = list;
+    const query = new URLSearchParams({ watch: 'true', resourceVersion, fieldSelector, labelSelector });
+    const response = await this.#connection.stream(`${list.path}?${query}`, signal);
+    response.on('error', () => this.#break(signal));
     if (response.statusCode !== 200) return;
     for await (const line of createInterface({ input: response })) {
       const event: { type: string; object: object } = JSON.parse(line);
@@ -81,7 +84,8 @@ export class Watcher implements Disposable {
     }
   }
 
-  #break(): void {
+  #break(signal: AbortSignal): void {
+    if (signal.aborted) return;
     this.#broken = true;
     this.#wake();
   }

@@ -1,20 +1,23 @@
 // Checks an order against the groups, before anything is changed.
-
+import { instancesNamed, readTemplate } from '../aws/ec2.ts';
 import { putTag } from '../aws/group-writes.ts';
-import { type Group, managedGroups, membersOf } from '../aws/groups.ts';
-import { instancesNamed } from '../aws/instances.ts';
-import { isDeparting } from '../aws/lifecycle-states.ts';
+import { membersOf } from '../aws/groups.ts';
 import { ROTATION_TAGS } from '../contract.ts';
-import { remember } from '../drain/memory.ts';
-import { clip, listSome } from '../text.ts';
-import type { End } from './conclude.ts';
-import { isDrift } from './executions.ts';
-import type { Rotation } from './memory.ts';
-import { obstacleIn } from './obstacles.ts';
-import { fingerprintOf, isStale, readTemplate } from './template.ts';
-import { goOn, type Progress } from './turn.ts';
+import type { Group, Template } from '../model/aws.ts';
+import { isDeparting } from '../model/lifecycle-states.ts';
+import { clip, listSome } from '../model/text.ts';
+import { goOn, type Progress, type RotationEnd } from '../policy/rotation/outcome.ts';
+import { fingerprintOf, isStale } from '../policy/rotation/template.ts';
+import { managedGroups } from '../runtime/managed.ts';
+import { DRIFT_PREFIX } from '../state/execution-names.ts';
+import type { Rotation } from '../state/rotation.ts';
+import { addNote } from './group-pass.ts';
+import { obstacleIn } from './observe.ts';
 
-const invalid = (problem: string): End => ({ outcome: 'invalid-input', message: `${problem} Nothing was changed.` });
+const invalid = (problem: string): RotationEnd => ({
+  outcome: 'invalid-input',
+  message: `${problem} Nothing was changed.`,
+});
 
 /** Of some groups, those that hold any of the named instances. */
 async function holdersOf(
@@ -22,7 +25,7 @@ async function holdersOf(
   groups: readonly Group[],
   rotation: Rotation,
   signal: AbortSignal,
-): Promise<Group[] | End> {
+): Promise<Group[] | RotationEnd> {
   const { kind, select } = rotation.order;
   const holders: Group[] = [];
   const unseen = new Set(named);
@@ -35,8 +38,7 @@ async function holdersOf(
     if (select === 'all') continue;
     const template = await readTemplate(group, signal);
     const fresh = held.filter((member) => !isStale(member, template)).map(({ id }) => id);
-    if (fresh.length > 0)
-      remember(rotation.notes, `Not stale, so left alone: ${listSome(fresh)}. Use "select": "all".`);
+    if (fresh.length > 0) addNote(rotation, `Not stale, so left alone: ${listSome(fresh)}. Use "select": "all".`);
   }
   if (kind === 'maintenance') return holders;
   // One that has just been terminated is done, so that the same input can be given again after a stop.
@@ -45,13 +47,15 @@ async function holdersOf(
   return foreign.length > 0 ? invalid(`instances names what is in none of the groups: ${listSome(foreign)}.`) : holders;
 }
 
-/** However early a rotation for drift fails, the sweeper must not start another on the same template. */
-async function recordAttempt(group: Group, signal: AbortSignal): Promise<void> {
-  await putTag(group.name, ROTATION_TAGS.tried, fingerprintOf(await readTemplate(group, signal)), signal);
+/** Tells the sweeper, before a rotation sets out, not to try this template again. A success takes the tag away. */
+export async function recordAttempt(group: Group, template: Template, signal: AbortSignal): Promise<void> {
+  const fingerprint = fingerprintOf(template);
+  if (group.tags[ROTATION_TAGS.tried] !== fingerprint)
+    await putTag(group.name, ROTATION_TAGS.tried, fingerprint, signal);
 }
 
 /** Settles which groups the rotation takes, and in what order, or refuses it. */
-export async function admit(rotation: Rotation, signal: AbortSignal): Promise<Progress | End> {
+export async function admit(rotation: Rotation, signal: AbortSignal): Promise<Progress | RotationEnd> {
   const { order } = rotation;
   const managed = await managedGroups(signal);
   const names = managed.map(({ name }) => name).sort();
@@ -70,7 +74,8 @@ export async function admit(rotation: Rotation, signal: AbortSignal): Promise<Pr
 
   const obstructed: string[] = [];
   for (const group of order.kind === 'heal' || order.dryRun ? [] : groups) {
-    if (isDrift(rotation.name)) await recordAttempt(group, signal);
+    // However early a rotation for drift fails, the sweeper must not start another.
+    if (rotation.name.startsWith(DRIFT_PREFIX)) await recordAttempt(group, await readTemplate(group, signal), signal);
     const obstacle = await obstacleIn(group, signal);
     if (!obstacle) continue;
     obstructed.push(group.name);

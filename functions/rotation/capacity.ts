@@ -1,12 +1,11 @@
 // Every change to a group's size. Each is made from a fresh read, and none can be made twice.
 import { despiteThrottling, setDesired, setMax, terminateMember } from '../aws/group-writes.ts';
 import { readGroup } from '../aws/groups.ts';
-import { isCapacity } from '../aws/lifecycle-states.ts';
-import { newcomersOf } from './departures.ts';
-import { amend, moved, raising, restoredMax } from './ledger.ts';
-import { enter } from './memory.ts';
-import { goOn, type Progress, requireRunning, saveLedger, type Turn } from './turn.ts';
-import { unlaunched } from './view.ts';
+import { isCapacity } from '../model/lifecycle-states.ts';
+import { newcomersOf, unlaunched } from '../policy/rotation/hosts.ts';
+import { goOn, type Progress } from '../policy/rotation/outcome.ts';
+import { amendSurge, moved, raising, restoredMax } from '../policy/rotation/surge.ts';
+import { type GroupPass, moveOn, requireRunning, saveSurge } from './group-pass.ts';
 
 const REMEMBERED_TERMINATIONS = 100;
 
@@ -17,11 +16,11 @@ function wasRefused(error: unknown): boolean {
 }
 
 /** Moves desired capacity, with the intent in the tag first. Resolves with false when someone else moved it meanwhile. */
-async function move(turn: Turn, by: number): Promise<boolean> {
-  const { work, scope, view } = turn;
-  const { name, desired, max } = view.group;
-  await requireRunning(turn);
-  work.ledger = raising(work.ledger, view.group, by);
+async function move(pass: GroupPass, by: number): Promise<boolean> {
+  const { work, scope, snapshot } = pass;
+  const { name, desired, max } = snapshot.group;
+  await requireRunning(pass);
+  work.surge = raising(work.surge, snapshot.group, by);
   let sent = false;
   const write = async (): Promise<void> => {
     sent = false;
@@ -31,26 +30,26 @@ async function move(turn: Turn, by: number): Promise<boolean> {
     if (sent) await setDesired(name, desired + by, scope.signal);
   };
   try {
-    await saveLedger(turn);
+    await saveSurge(pass);
     if (desired + by > max) await despiteThrottling(() => setMax(name, desired + by, scope.signal), scope.signal);
     await despiteThrottling(write, scope.signal);
   } catch (error) {
-    if (!sent || wasRefused(error)) work.ledger = moved(work.ledger, 0);
+    if (!sent || wasRefused(error)) work.surge = moved(work.surge, 0);
     throw error;
   }
-  work.ledger = moved(work.ledger, sent ? by : 0);
-  await saveLedger(turn);
+  work.surge = moved(work.surge, sent ? by : 0);
+  await saveSurge(pass);
   return sent;
 }
 
 /** Adds an instance for each of the batch that has no spare one yet. */
-export async function raise(turn: Turn): Promise<Progress> {
-  const { work, view } = turn;
-  const spare = Math.min(work.ledger.extra, newcomersOf(work, view).length + unlaunched(view));
+export async function raise(pass: GroupPass): Promise<Progress> {
+  const { work, snapshot } = pass;
+  const spare = Math.min(work.surge.extra, newcomersOf(work, snapshot).length + unlaunched(snapshot));
   const by = Math.max(0, work.leaving.length - spare);
-  if (by > 0 && !(await move(turn, by))) return goOn(`Someone else has just resized group ${work.group}.`);
+  if (by > 0 && !(await move(pass, by))) return goOn(`Someone else has just resized group ${work.group}.`);
   work.launched = false;
-  enter(work, 'launch');
+  moveOn(pass, 'done');
   return { message: `Raised the desired capacity of group ${work.group} by ${by}.`, waitSeconds: 5 };
 }
 
@@ -58,38 +57,38 @@ export async function raise(turn: Turn): Promise<Progress> {
  * Takes back extra capacity that the group could not launch, as with an image that does not exist. There is no instance
  * to terminate by name, and none for Auto Scaling to pick: desired capacity stays at or above what the group has.
  */
-export async function withdraw(turn: Turn): Promise<void> {
-  const { work, view } = turn;
-  const by = Math.min(work.ledger.extra, unlaunched(view), view.group.desired - view.group.min);
-  if (by > 0) await move(turn, -by);
+export async function withdraw(pass: GroupPass): Promise<void> {
+  const { work, snapshot } = pass;
+  const by = Math.min(work.surge.extra, unlaunched(snapshot), snapshot.group.desired - snapshot.group.min);
+  if (by > 0) await move(pass, -by);
 }
 
 /** Puts the maximum back as far as it may go, and resolves with what it is then. */
-export function restoreMax({ work, scope, view }: Turn): Promise<number> {
+export function restoreMax({ work, scope, snapshot }: GroupPass): Promise<number> {
   const write = async (): Promise<number> => {
-    const group = (await readGroup(work.group, scope.signal)) ?? view.group;
-    const max = restoredMax(work.ledger, group);
+    const group = (await readGroup(work.group, scope.signal)) ?? snapshot.group;
+    const max = restoredMax(work.surge, group);
     if (max !== group.max) await setMax(group.name, max, scope.signal);
     return max;
   };
-  return work.ledger.maxWas === undefined ? Promise.resolve(view.group.max) : despiteThrottling(write, scope.signal);
+  return work.surge.maxWas === undefined ? Promise.resolve(snapshot.group.max) : despiteThrottling(write, scope.signal);
 }
 
-/** Terminates an instance by name, with a decrement while any of desired capacity is ours. Look afresh first. */
-export async function terminate(turn: Turn, id: string): Promise<void> {
-  const { work, view, scope } = turn;
-  const decrement = work.ledger.extra > 0 && work.ledger.desired > view.group.min;
+/** Terminates an instance by name, with a decrement while any of desired capacity is ours. Take a fresh snapshot first. */
+export async function terminate(pass: GroupPass, id: string): Promise<void> {
+  const { work, snapshot, scope } = pass;
+  const decrement = work.surge.extra > 0 && work.surge.desired > snapshot.group.min;
   let attempts = 0;
   const write = async (): Promise<void> => {
-    const group = attempts++ === 0 ? view.group : await readGroup(work.group, scope.signal);
+    const group = attempts++ === 0 ? snapshot.group : await readGroup(work.group, scope.signal);
     if (!group?.instances.some((member) => member.id === id && isCapacity(member)))
       throw new Error(`${id} left meanwhile`);
     await terminateMember(id, decrement, scope.signal);
   };
   await despiteThrottling(write, scope.signal);
   // Where someone has raised the minimum, the capacity is theirs now.
-  work.ledger = decrement ? moved(work.ledger, -1) : amend(work.ledger, { extra: 0 });
+  work.surge = decrement ? moved(work.surge, -1) : amendSurge(work.surge, { extra: 0 });
   work.leaving = work.leaving.filter((leaver) => leaver.id !== id);
   work.gone = [...work.gone, id].slice(-REMEMBERED_TERMINATIONS);
-  turn.rotation.blindSince = undefined;
+  pass.rotation.failingSince = undefined;
 }

@@ -1,57 +1,93 @@
+// What the phases of one group's rotation work with. They update the rotation as they go, so that a fault loses nothing.
+import pMap from 'p-map';
 import { putTag } from '../aws/group-writes.ts';
-import type { Group } from '../aws/groups.ts';
-import { ROTATION_TAGS } from '../contract.ts';
-import type { Scope } from '../pass/scope.ts';
-import { readSettings } from '../pass/settings.ts';
-import { raise } from './capacity.ts';
-import { awaitPool, choose } from './choose.ts';
-import { dropFailedLaunches, restore, shed } from './heal.ts';
-import { takeStock } from './look.ts';
-import { isHealing, newWork, type Rotation, type Work } from './memory.ts';
-import { terminateHookOf } from './obstacles.ts';
-import { begin, queue } from './queue.ts';
-import { awaitReplacements } from './replacements.ts';
-import { retire } from './retire.ts';
-import { goOn, type Identity, loadLedger, type Progress, saveLedger, type Turn } from './turn.ts';
-import { observe } from './view.ts';
+import { readExecution } from '../aws/step-functions.ts';
+import { ROTATION_TAGS, type Settings } from '../contract.ts';
+import type { Node, NodeChange } from '../model/objects.ts';
+import { clip, noted } from '../model/text.ts';
+import type { GroupSnapshot } from '../policy/rotation/hosts.ts';
+import { goOn, type Identity, type Progress } from '../policy/rotation/outcome.ts';
+import { afterEvent, type PhaseEvent } from '../policy/rotation/phases.ts';
+import { abortAt } from '../runtime/handler.ts';
+import type { Scope } from '../runtime/pass.ts';
+import { measure } from '../runtime/telemetry.ts';
+import type { Rotation, Work } from '../state/rotation.ts';
+import { formatSurge } from '../state/surge.ts';
 
-const PHASES: Record<Work['phase'], (turn: Turn) => Progress | Promise<Progress>> = {
-  queue,
-  claimed: begin,
-  choose,
-  pool: awaitPool,
-  raise,
-  launch: awaitReplacements,
-  drain: retire,
-  restore,
-  shed,
-};
+const CONCURRENT_PATCHES = 10;
 
-/** One pass over one group: checks that the turn is still ours, takes stock, and runs the phase that the work is in. */
-export async function groupPass(
-  group: Group,
-  rotation: Rotation,
-  work: Work,
-  identity: Identity,
+/** One pass over one group. */
+export interface GroupPass extends Identity {
+  readonly rotation: Rotation;
+  readonly work: Work;
+  readonly settings: Settings;
+  readonly scope: Scope;
+  snapshot: GroupSnapshot;
+  /** The sequence number of the surge record that the group's tag holds. */
+  savedSeq: number;
+}
+
+/** Moves a group's rotation on, by the table of phases. */
+export function moveOn({ work, snapshot }: GroupPass, event: PhaseEvent): void {
+  Object.assign(work, afterEvent(work, event, snapshot.at));
+}
+
+/** Stops the rotation. It rolls back, and then ends with this reason. */
+export function stopAt(rotation: Rotation, work: Work, reason: string, now: number): Progress {
+  rotation.stop ??= `Group ${work.group}: ${clip(reason, 2500)}`;
+  Object.assign(work, afterEvent(work, 'stop', now));
+  return goOn(`Stopping. ${rotation.stop}`);
+}
+
+/** The same, for what the latest snapshot shows. */
+export function stop({ rotation, work, snapshot }: GroupPass, reason: string): Progress {
+  return stopAt(rotation, work, reason, snapshot.at);
+}
+
+/** Adds to the report's notes. */
+export function addNote(rotation: Rotation, ...notes: string[]): void {
+  rotation.notes = noted(rotation.notes, notes);
+}
+
+/** Reports something that stays as it is. */
+export function addLeftOver(rotation: Rotation, text: string, length?: number): void {
+  rotation.left = noted(rotation.left, [text], { length });
+}
+
+/** Counts old instances as replaced. */
+export function countReplaced(rotation: Rotation, count: number): void {
+  rotation.replaced += count;
+  if (count > 0) measure('ReplacedNodes', count);
+}
+
+/** Writes the surge record to the group's tag, if it has changed. */
+export async function saveSurge(pass: GroupPass): Promise<void> {
+  const { group, surge } = pass.work;
+  if (surge.seq === pass.savedSeq) return;
+  await putTag(group, ROTATION_TAGS.surge, formatSurge(surge), pass.scope.signal);
+  pass.savedSeq = surge.seq;
+}
+
+/** Throws if an operator has stopped the execution during this pass, which must then do nothing that is for good. */
+export async function requireRunning({ machine, execution, scope }: GroupPass): Promise<void> {
+  if ((await readExecution(machine, execution, scope.signal))?.endedAt) throw new Error('The execution was stopped');
+}
+
+/** Changes as many Nodes as the pass has time for. Resolves with whether that was all of them. */
+export async function changeAll(
+  hosts: readonly { node?: Node }[],
+  wanted: (node: Node) => NodeChange | undefined,
   scope: Scope,
-): Promise<Progress> {
-  const owner = group.tags[ROTATION_TAGS.owner];
-  if (work.phase !== 'queue' && owner !== identity.execution) {
-    if (!owner || owner !== rotation.predecessor) {
-      rotation.work = newWork(group.name, Date.now());
-      return goOn(`It is not this rotation's turn on group ${group.name}.`);
-    }
-    await putTag(group.name, ROTATION_TAGS.owner, identity.execution, scope.signal);
-  }
-
-  work.metadata ??= (await terminateHookOf(group.name, scope.signal))?.metadata;
-  const view = await observe(group, work.gone, scope);
-  const savedSeq = work.phase === 'queue' ? 0 : loadLedger(work, view);
-  const turn: Turn = { ...identity, rotation, work, settings: readSettings(work.metadata), scope, view, savedSeq };
-  if (work.phase !== 'queue' && work.phase !== 'claimed') takeStock(turn);
-  const { phase } = work;
-  const progress = await PHASES[phase](turn);
-  if (phase === 'launch' && isHealing(work)) await dropFailedLaunches(turn);
-  if (rotation.work) await saveLedger(turn);
-  return progress;
+): Promise<boolean> {
+  const faults: unknown[] = [];
+  const overtime = abortAt(scope.returnBy);
+  let complete = true;
+  const change = async ({ node }: { node?: Node }): Promise<void> => {
+    if (!node || !wanted(node) || faults.length > 0) return;
+    if (overtime.aborted) complete = false;
+    else await scope.cluster.nodes.update(node, wanted).catch((fault: unknown) => faults.push(fault));
+  };
+  await pMap(hosts, change, { concurrency: CONCURRENT_PATCHES });
+  if (faults.length > 0) throw faults[0];
+  return complete;
 }

@@ -1,107 +1,166 @@
-import { isManaged, readGroup } from '../aws/groups.ts';
-import { DEFAULT_SETTINGS, ENV } from '../contract.ts';
-import { remember } from '../drain/memory.ts';
-import { environment } from '../environment.ts';
-import { logger } from '../logger.ts';
-import { measure } from '../metrics.ts';
-import { abortAt, afterFault, openScope, RETURN_MS } from '../pass/scope.ts';
-import { readSettings } from '../pass/settings.ts';
-import { describeError, formatTime } from '../text.ts';
+// One pass of a `rotate` execution.
+import { deleteTags, putTag } from '../aws/group-writes.ts';
+import { readGroup } from '../aws/groups.ts';
+import { ROTATION_TAGS } from '../contract.ts';
+import type { Group } from '../model/aws.ts';
+import { listSome } from '../model/text.ts';
+import {
+  decideRotationFault,
+  endedRotation,
+  endOf,
+  goOn,
+  type Identity,
+  ongoingRotation,
+  type Progress,
+  type RotationEnd,
+  type RotationState,
+} from '../policy/rotation/outcome.ts';
+import { isRollingBack } from '../policy/rotation/phases.ts';
+import { environment, ourCluster, readSettings } from '../runtime/environment.ts';
+import { abortAt, type Invocation } from '../runtime/handler.ts';
+import { isManaged, ourHooks } from '../runtime/managed.ts';
+import { type Reach, runPass, type Scope } from '../runtime/pass.ts';
+import { logger, measure } from '../runtime/telemetry.ts';
+import { newWork, type Rotation, rotationSchema, type Work } from '../state/rotation.ts';
+import { groupsToForget, readRotation } from '../state/rotation-input.ts';
+import { parseSurge } from '../state/surge.ts';
 import { admit } from './admit.ts';
-import { type End, endedState, endOf, ongoingState, type RotationState } from './conclude.ts';
-import { forgetTemplates } from './forget.ts';
-import { groupPass } from './group-pass.ts';
-import { isHealing, newWork, type Rotation, rotationSchema } from './memory.ts';
+import { raise } from './capacity.ts';
+import { awaitPool, choose } from './choose.ts';
+import { addLeftOver, addNote, type GroupPass, saveSurge, stopAt } from './group-pass.ts';
+import { noteDepartures, observeGroup } from './observe.ts';
 import { preview } from './preview.ts';
-import { readRotation } from './read-rotation.ts';
-import { goOn, type Identity, type Progress, poll, stop } from './turn.ts';
+import { begin, queue } from './queue.ts';
+import { awaitReplacements } from './replacements.ts';
+import { retire } from './retire.ts';
+import { dropFailedLaunches, restore, shed } from './roll-back.ts';
 
-/** The function's input. The first pass has the execution's input, and the others have a memory. */
-export interface RotationRequest {
+/** The function's input. The first pass has the execution's input, and the others have what the last one kept. */
+interface RotationRequest {
   readonly state: Identity & { readonly input?: unknown; readonly memory?: unknown };
 }
 
-function isOver({ groups, work, stop }: Rotation): boolean {
-  return groups !== undefined && !work && (groups.length === 0 || stop !== undefined);
-}
+/** What runs each phase. `policy/rotation/phases.ts` has their order. */
+const RUNNERS: Record<Work['phase'], (pass: GroupPass) => Progress | Promise<Progress>> = {
+  queue,
+  claimed: begin,
+  choose,
+  pool: awaitPool,
+  raise,
+  launch: awaitReplacements,
+  drain: retire,
+  restore,
+  shed,
+};
 
-async function advance(rotation: Rotation, identity: Identity, endsAt: number): Promise<Progress | End> {
-  const signal = abortAt(endsAt);
-  if (!rotation.groups) return admit(rotation, signal);
-  rotation.work ??= newWork(rotation.groups.shift() ?? '', Date.now());
-  const { work } = rotation;
-  logger.appendKeys({ group: work.group, phase: work.phase });
-  const [group, scope] = await Promise.all([readGroup(work.group, signal), openScope(signal, endsAt)]);
-  if (!scope) return { outcome: 'failed', message: `Cluster ${environment(ENV.clusterName)} does not exist.` };
-  if (!group) {
-    remember(rotation.notes, `Group ${work.group} was deleted.`);
-    rotation.work = undefined;
-    return goOn(`Group ${work.group} was deleted.`);
+/** One pass over one group: checks that the turn is still ours, notes who has left, and runs the phase that the work is in. */
+async function runPhase(
+  group: Group,
+  rotation: Rotation,
+  work: Work,
+  identity: Identity,
+  now: number,
+  scope: Scope,
+): Promise<Progress> {
+  const owner = group.tags[ROTATION_TAGS.owner];
+  if (work.phase !== 'queue' && owner !== identity.execution) {
+    if (!owner || owner !== rotation.predecessor) {
+      rotation.work = newWork(group.name, now);
+      return goOn(`It is not this rotation's turn on group ${group.name}.`);
+    }
+    await putTag(group.name, ROTATION_TAGS.owner, identity.execution, scope.signal);
   }
-  // A deployment refuses to drop a group that we have claimed, and from then on we may not write to one that it has.
-  if (work.phase === 'queue' && !isManaged(group)) {
-    remember(rotation.left, `Group ${work.group} is no longer managed, and was not rotated.`);
-    rotation.work = undefined;
-    return goOn(`Group ${work.group} is no longer managed.`);
-  }
-  const progress = await (rotation.order.dryRun
-    ? preview(group, rotation, scope)
-    : groupPass(group, rotation, work, identity, scope));
-  await scope.cluster.events.flush();
+
+  work.metadata ??= (await ourHooks(group.name, scope.signal)).terminate?.metadata;
+  const snapshot = await observeGroup(group, work.gone, scope);
+  // The tag is ahead of the state after a pass that crashed.
+  const tagged = parseSurge(work.phase === 'queue' ? '' : group.tags[ROTATION_TAGS.surge]);
+  if (tagged.seq > work.surge.seq) work.surge = tagged;
+  const savedSeq = tagged.seq;
+  const pass: GroupPass = {
+    ...identity,
+    rotation,
+    work,
+    settings: readSettings(work.metadata),
+    scope,
+    snapshot,
+    savedSeq,
+  };
+  if (work.phase !== 'queue' && work.phase !== 'claimed') noteDepartures(pass);
+  const { phase } = work;
+  const progress = await RUNNERS[phase](pass);
+  if (phase === 'launch' && isRollingBack(work)) await dropFailedLaunches(pass);
+  if (rotation.work) await saveSurge(pass);
   return progress;
 }
 
-/** A fault is waited out for `drain.timeout`. Then the rotation stops and, if healing fails for as long, leaves that to the sweeper. */
-export function judgeFault(error: unknown, rotation: Rotation, now: number): Progress | End {
+async function advance(
+  rotation: Rotation,
+  identity: Identity,
+  now: number,
+  signal: AbortSignal,
+  reach: Reach,
+): Promise<Progress | RotationEnd> {
+  if (!rotation.groups) return admit(rotation, signal);
+  rotation.work ??= newWork(rotation.groups.shift() ?? '', now);
   const { work } = rotation;
-  rotation.blindSince ??= now;
-  const { blindSince } = rotation;
-  const seconds = readSettings(work?.metadata).drain.timeoutSeconds ?? DEFAULT_SETTINGS.drain.timeoutSeconds ?? 0;
-  const until = blindSince + seconds * 1000;
-  const reason = describeError(error);
-  if (now < until) return poll(`a fault to clear (${reason}), until ${formatTime(until)}`, blindSince, until);
-
-  const gaveUp = `Gave up after failing since ${formatTime(blindSince)} (${reason}). Check the function's log, its rights and its way to the cluster.`;
-  if (!work || work.phase === 'queue')
-    return { outcome: 'failed', message: `${gaveUp} Replaced so far: ${rotation.replaced}.` };
-  if (isHealing(work)) {
-    const message = `${rotation.stop ?? ''} Group ${work.group} could not be put back, which the sweeper will try again. ${gaveUp}`;
-    return { outcome: 'failed', message: message.trim() };
+  logger.appendKeys({ group: work.group, phase: work.phase });
+  const [group, scope] = await Promise.all([readGroup(work.group, signal), reach()]);
+  if (!scope) return { outcome: 'failed', message: `Cluster ${ourCluster()} does not exist.` };
+  // A deployment refuses to drop a group that we have claimed, and from then on we may not write to one that it has.
+  if (group && (work.phase !== 'queue' || isManaged(group))) {
+    return rotation.order.dryRun
+      ? preview(group, rotation, scope)
+      : runPhase(group, rotation, work, identity, now, scope);
   }
-  rotation.blindSince = undefined;
-  return stop({ rotation, work }, gaveUp);
+  if (group) addLeftOver(rotation, `Group ${work.group} is no longer managed, and was not rotated.`);
+  else addNote(rotation, `Group ${work.group} was deleted.`);
+  rotation.work = undefined;
+  return goOn(`Group ${work.group} ${group ? 'is no longer managed' : 'was deleted'}.`);
 }
 
-function finish(identity: Identity, end: End, rotation?: Rotation): RotationState {
+function finish(identity: Identity, end: RotationEnd, rotation?: Rotation): RotationState {
   const stopped = ['refused', 'stopped', 'failed', 'healed'].includes(end.outcome);
   if (stopped) measure('RotationsStopped');
   logger[stopped ? 'error' : 'info'](end.message, { outcome: end.outcome });
-  return endedState(identity, end, rotation);
+  return endedRotation(identity, end, rotation);
 }
 
-/** One repeatable pass over a rotation. A fault in AWS or the cluster is a finding, not an error. */
-export async function rotatePass({ state }: RotationRequest, remainingMs: number): Promise<RotationState> {
-  const passAt = Date.now();
-  const endsAt = passAt + remainingMs - RETURN_MS;
-  const identity = { execution: state.execution, machine: state.machine };
+/** One repeatable pass over a rotation. */
+export async function rotatePass({ state: input }: RotationRequest, invocation: Invocation): Promise<RotationState> {
+  const { startedAt, endsAt } = invocation;
+  const signal = abortAt(endsAt);
+  const identity = { execution: input.execution, machine: input.machine };
   logger.appendKeys({ execution: identity.execution });
-  const forgotten = await forgetTemplates(state.input, endsAt);
-  if (forgotten) return finish(identity, forgotten);
-  const rotation = state.memory
-    ? rotationSchema.parse(state.memory)
-    : readRotation(state.input, identity.execution, environment('AWS_REGION'), passAt);
+  const forget = groupsToForget(input.input);
+  if (forget) {
+    for (const group of forget) await deleteTags(group, [ROTATION_TAGS.tried], signal);
+    const message = `Only removed the tag ${ROTATION_TAGS.tried} from ${listSome(forget)}.`;
+    return finish(identity, { outcome: 'ignored', message });
+  }
+  const rotation = input.memory
+    ? rotationSchema.parse(input.memory)
+    : readRotation(input.input, identity.execution, environment('AWS_REGION'), startedAt);
   if ('outcome' in rotation) return finish(identity, rotation);
 
-  let found: Progress | End;
-  try {
-    found = await advance(rotation, identity, endsAt);
-    rotation.blindSince = undefined;
-  } catch (error) {
-    await afterFault(error);
-    found = judgeFault(error, rotation, Date.now());
-  }
-  if ('outcome' in found) return finish(identity, found, rotation);
-  if (isOver(rotation)) return finish(identity, endOf(rotation), rotation);
-  logger.info(found.message);
-  return ongoingState(identity, rotation, found, passAt, Date.now());
+  return runPass<Progress | RotationEnd, RotationState>(invocation, {
+    signal,
+    async advance(reach) {
+      const found = await advance(rotation, identity, startedAt, signal, reach);
+      rotation.failingSince = undefined;
+      return found;
+    },
+    afterFault({ reason }, now) {
+      const found = decideRotationFault(reason, rotation, readSettings(rotation.work?.metadata).drain, now);
+      rotation.failingSince = 'stop' in found ? undefined : (rotation.failingSince ?? now);
+      return 'stop' in found ? stopAt(rotation, found.work, found.stop, now) : found;
+    },
+    conclude(found, now) {
+      const { groups, work, stop } = rotation;
+      if ('outcome' in found) return finish(identity, found, rotation);
+      if (groups && !work && (groups.length === 0 || stop)) return finish(identity, endOf(rotation), rotation);
+      logger.info(found.message);
+      return ongoingRotation(identity, rotation, found, startedAt, now);
+    },
+  });
 }

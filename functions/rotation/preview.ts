@@ -1,18 +1,21 @@
 // A dry run: the plan, and what the API server says that it would refuse.
 import pMap from 'p-map';
-import type { Group } from '../aws/groups.ts';
-import { isResting, isServing } from '../aws/lifecycle-states.ts';
-import { budgetsOf } from '../drain/judge-budget.ts';
-import { wouldMove } from '../drain/judge-pod.ts';
-import { type Budget, type Node, nameOf } from '../kubernetes/objects.ts';
-import type { Scope } from '../pass/scope.ts';
-import { clip } from '../text.ts';
-import { allBatches, batchSize, isTarget } from './batches.ts';
-import type { Rotation } from './memory.ts';
-import { obstacleIn } from './obstacles.ts';
-import { readTemplate } from './template.ts';
-import { goOn, type Progress } from './turn.ts';
-import { describeHost, type Host, observe } from './view.ts';
+import { readTemplate } from '../aws/ec2.ts';
+import type { Group } from '../model/aws.ts';
+import { isResting, isServing } from '../model/lifecycle-states.ts';
+import { type Node, nameOf, type Pdb } from '../model/objects.ts';
+import { clip } from '../model/text.ts';
+import { pdbsCovering } from '../policy/drain/pdb.ts';
+import { standingOf } from '../policy/drain/pod.ts';
+import { namePdbs } from '../policy/drain/reasons.ts';
+import { allBatches, batchSize, isTarget } from '../policy/rotation/batches.ts';
+import { describeHost, type Host } from '../policy/rotation/hosts.ts';
+import { goOn, type Progress } from '../policy/rotation/outcome.ts';
+import { abortAt } from '../runtime/handler.ts';
+import type { Scope } from '../runtime/pass.ts';
+import type { Rotation } from '../state/rotation.ts';
+import { newWaitState } from '../state/wait.ts';
+import { observeGroup, obstacleIn } from './observe.ts';
 
 /** The output holds 256 KB, and the state has each list twice at the end. */
 const MOST_LISTED = 2000;
@@ -23,15 +26,22 @@ function block({ blockers }: Rotation, blocker: Rotation['blockers'][number]): v
   if (blockers.length < MOST_BLOCKERS && !blockers.some(({ by }) => by === blocker.by)) blockers.push(blocker);
 }
 
-async function askAbout(node: Node, budgets: readonly Budget[], rotation: Rotation, { cluster }: Scope): Promise<void> {
+async function askAbout(
+  node: Node,
+  pdbs: readonly Pdb[],
+  now: number,
+  rotation: Rotation,
+  { cluster }: Scope,
+): Promise<void> {
+  const moment = { drain: { state: newWaitState() }, now };
   for (const pod of (await cluster.pods.on(node.name)).items) {
-    if (!wouldMove(pod) || pod.graceEndsAt !== undefined) continue;
-    const budget = `budget ${budgetsOf(pod, budgets).slice(0, 2).map(nameOf).join(' and ')}`;
+    if (standingOf(pod, moment)) continue;
+    const budget = namePdbs(pdbsCovering(pod, pdbs));
     if (rotation.blockers.some(({ by }) => by === budget)) continue;
     const reply = await cluster.pods.evict(pod, undefined, { dryRun: true });
     if (reply.is !== 'refused') continue;
-    const by = reply.byBudget ? budget : `a refusal of ${nameOf(pod)}`;
-    block(rotation, { by, pod: nameOf(pod), node: node.name, reason: clip(reply.reason, 200) });
+    const by = reply.byPdb ? budget : `a refusal of ${nameOf(pod)}`;
+    block(rotation, { by, pod: nameOf(pod), node: node.name, reason: clip(reply.message, 200) });
   }
 }
 
@@ -46,19 +56,20 @@ function planFor(group: Group, targets: readonly Host[], { order, plan }: Rotati
 /** Takes the dry run of a group as far as one pass can. It writes nothing. */
 export async function preview(group: Group, rotation: Rotation, scope: Scope): Promise<Progress> {
   const { signal, cluster } = scope;
-  const [view, template, budgets] = await Promise.all([
-    observe(group, [], scope),
+  const [snapshot, template, pdbs] = await Promise.all([
+    observeGroup(group, [], scope),
     readTemplate(group, signal),
-    cluster.budgets(),
+    cluster.pdbs(),
   ]);
-  const targets = view.hosts.filter((host) => isTarget(host, rotation, template));
+  const targets = snapshot.hosts.filter((host) => isTarget(host, rotation, template));
   const unchecked = targets
     .filter((host) => isServing(host) && host.id > (rotation.checkedTo ?? ''))
     .sort((a, b) => (a.id < b.id ? -1 : 1));
+  const overtime = abortAt(scope.returnBy);
   while (unchecked.length > 0) {
-    if (Date.now() >= scope.returnBy) return goOn(`Asking about the pods of ${unchecked.length} more nodes.`);
+    if (overtime.aborted) return goOn(`Asking about the pods of ${unchecked.length} more nodes.`);
     const hosts = unchecked.splice(0, CONCURRENT_NODES);
-    await pMap(hosts, ({ node }) => node && askAbout(node, budgets.items, rotation, scope));
+    await pMap(hosts, ({ node }) => node && askAbout(node, pdbs.items, snapshot.at, rotation, scope));
     rotation.checkedTo = hosts.at(-1)?.id;
   }
 

@@ -1,35 +1,37 @@
+// Finds the instances that wait at a hook with no execution to look after them, and starts one.
+import pMap from 'p-map';
+import { openActivities } from '../aws/activities.ts';
+import { membersOf } from '../aws/groups.ts';
 import { complete, heartbeat } from '../aws/lifecycle-action.ts';
-import { executionStart, executionsSince, startExecution } from '../aws/step-functions.ts';
-import { SERVICE_NAME, seedState } from '../contract.ts';
-import { whyNotRetain } from '../drain/retention.ts';
-import { HOOK_MARGIN_SECONDS } from '../drain/timing.ts';
-import { logger } from '../logger.ts';
-import { measure } from '../metrics.ts';
-import type { RawLifecycleEvent } from '../pass/lifecycle-event.ts';
-import { readSettings } from '../pass/settings.ts';
-import { machineFor, type Orphan } from './orphans.ts';
+import { executionsSince, instancesInWork, readExecution, startExecution } from '../aws/step-functions.ts';
+import { ENV, SERVICE_NAME, seedState, type Transition } from '../contract.ts';
+import type { Group } from '../model/aws.ts';
+import { isRetained, isWaiting, movesWaiting } from '../model/lifecycle-states.ts';
+import { decideAdoption, type Orphan, orphansOf, QUICK_ATTEMPTS, slowAttemptAt } from '../policy/sweep.ts';
+import { environment, readSettings } from '../runtime/environment.ts';
+import { ourHooks, whyNotRetain } from '../runtime/managed.ts';
+import { logger, measure } from '../runtime/telemetry.ts';
+import type { RawLifecycleEvent } from '../state/events.ts';
+import { resumedState } from '../state/wait.ts';
 
-const QUICK_ATTEMPTS = 3;
-const SLOW_ATTEMPT_MS = 10 * 60_000;
-/** The next sweep may be this far away, so an action that will get no execution before then is completed now. */
-const NEXT_SWEEP_MS = 65_000;
-/** An execution that starts later than this before the deadline could not meet it. */
-const LAST_START_MS = 5_000;
+/** Few, because drains need the same rate limit. */
+const CONCURRENT_CALLS = 3;
 
-/** When an orphan's action must have been completed, and how long its machine should outlast Lambda. */
-function limitsOf({ transition, destination, hook, activity }: Orphan): { deadline: number; patienceSeconds: number } {
-  const { drain, launch } = readSettings(hook.metadata);
-  const launchSeconds =
-    destination === 'WarmPool' ? launch.warmupSeconds + drain.deadlineSeconds : launch.timeoutSeconds;
-  const seconds = Math.min(
-    transition === 'launch' ? launchSeconds : drain.deadlineSeconds,
-    hook.globalSeconds - HOOK_MARGIN_SECONDS,
-  );
-  const deadline = activity.startedAt + seconds * 1000;
-  return {
-    deadline,
-    patienceSeconds: transition === 'launch' ? launch.timeoutSeconds : (drain.timeoutSeconds ?? seconds),
-  };
+/** Works on each item, whatever becomes of the others. */
+export function eachOf<T>(items: readonly T[], work: (item: T) => Promise<unknown>): Promise<unknown> {
+  return pMap(items, work, { concurrency: CONCURRENT_CALLS, stopOnError: false });
+}
+
+/** The ARN of the machine that answers a hook. */
+function machineFor(transition: Transition): string {
+  return environment(transition === 'launch' ? ENV.launchMachine : ENV.drainMachine);
+}
+
+/** The instances that have a running execution, for each transition. */
+async function attended(signal: AbortSignal): Promise<Record<Transition, Set<string>>> {
+  const instancesOf = (transition: Transition): Promise<Set<string>> => instancesInWork(machineFor(transition), signal);
+  const [launch, terminate] = await Promise.all([instancesOf('launch'), instancesOf('terminate')]);
+  return { launch, terminate };
 }
 
 /** Whether an execution has worked on the action before. In doubt, one has. */
@@ -44,16 +46,17 @@ function hadExecution({ transition, instanceId, activity }: Orphan, signal: Abor
 async function nextAttempt(
   nameOf: (attempt: number) => string,
   machine: string,
+  now: number,
   signal: AbortSignal,
 ): Promise<number | undefined> {
   let lastStart = 0;
   for (let attempt = 1; attempt <= QUICK_ATTEMPTS; attempt++) {
-    const startedAt = await executionStart(machine, nameOf(attempt), signal);
+    const startedAt = (await readExecution(machine, nameOf(attempt), signal))?.startedAt;
     if (startedAt === undefined) return attempt;
     lastStart = startedAt;
   }
-  const attempt = QUICK_ATTEMPTS + Math.floor((Date.now() - lastStart) / SLOW_ATTEMPT_MS);
-  return (await executionStart(machine, nameOf(attempt), signal)) === undefined ? attempt : undefined;
+  const attempt = slowAttemptAt(lastStart, now);
+  return (await readExecution(machine, nameOf(attempt), signal)) ? undefined : attempt;
 }
 
 function eventFor({ group, instanceId, hook, activity, origin, destination }: Orphan): RawLifecycleEvent {
@@ -73,42 +76,58 @@ function eventFor({ group, instanceId, hook, activity, origin, destination }: Or
 }
 
 /** Starts an execution on an orphan's original clock or, at its deadline, completes it. Another tool's hook is left alone. */
-export async function adopt(orphan: Orphan, signal: AbortSignal): Promise<void> {
+async function adopt(orphan: Orphan, now: number, signal: AbortSignal): Promise<void> {
   const { transition, group, instanceId, hook, activity } = orphan;
   const action = { group, instanceId, hook: hook.name };
   const machine = machineFor(transition);
   const nameOf = (attempt: number): string => `${instanceId}-${activity.id}-${attempt}`;
-  const { deadline, patienceSeconds } = limitsOf(orphan);
-  // Whole minutes, so that two sweeps which overlap start the same execution.
-  const secondsLeft = Math.floor((deadline - Date.now()) / 60_000) * 60;
-  const attempt = await nextAttempt(nameOf, machine, signal);
-
-  // However late a launch is, it gets one execution: its Node may still carry our cordon.
-  const isLate = Date.now() >= deadline - (attempt ? LAST_START_MS : NEXT_SWEEP_MS);
-  if (isLate && !(transition === 'launch' && attempt === 1)) {
-    const retains =
-      transition === 'terminate' &&
-      orphan.origin !== 'WarmPool' &&
-      readSettings(hook.metadata).drain.onTimeout === 'retain';
-    const result = retains && !(await whyNotRetain(orphan, signal)) ? 'ABANDON' : 'CONTINUE';
-    if (!(await complete(action, signal, result))) return;
-    logger.error('Completed an action at its deadline, with no execution', { instance: instanceId, group, transition });
+  const raiseAlarm = (message: string): void => {
+    logger.error(message, { instance: instanceId, group, transition });
     measure('StuckActions');
+  };
+  const attempt = await nextAttempt(nameOf, machine, now, signal);
+  const adoption = decideAdoption(orphan, readSettings(hook.metadata), attempt, now);
+  if (adoption.do === 'complete') {
+    const result = adoption.mayRetain && !(await whyNotRetain(group, instanceId, signal)) ? 'ABANDON' : 'CONTINUE';
+    if (await complete(action, signal, result)) raiseAlarm('Completed an action at its deadline, with no execution');
     return;
   }
 
   if (!(await heartbeat(action, signal))) return;
-  if (attempt === undefined || attempt > QUICK_ATTEMPTS) {
-    logger.error('Three executions have not ended this action', { instance: instanceId, group, transition });
-    measure('StuckActions');
-  }
+  if (adoption.isStuck) raiseAlarm('Three executions have not ended this action');
   if (!attempt) return;
   const execution = nameOf(attempt);
   // A drain that was stopped may have begun grace periods, so its successor gives up only once it has seen the pods.
   const resumes = transition === 'terminate' && (attempt > 1 || (await hadExecution(orphan, signal)));
-  const seed = seedState(transition, Math.min(resumes ? secondsLeft : patienceSeconds, secondsLeft));
-  const input = { ...seed, execution, event: eventFor(orphan), memory: resumes ? { holdEndsAt: deadline } : {} };
+  const seed = seedState(transition, resumes ? adoption.secondsLeft : adoption.patienceSeconds);
+  const input = { ...seed, execution, event: eventFor(orphan), memory: resumes ? resumedState(adoption.deadline) : {} };
   if (!(await startExecution(machine, execution, input, signal))) return;
   logger.warn('Adopted an action that had no execution', { instance: instanceId, group, execution });
   measure('Adoptions');
+}
+
+/** Adopts the actions of the managed groups that have no execution, and counts their retained instances. */
+export async function adoptOrphans(groups: readonly Group[], startedAt: number, signal: AbortSignal): Promise<void> {
+  let listing: ReturnType<typeof attended> | undefined;
+  let retained = 0;
+  await eachOf(groups, async (group) => {
+    const members = await membersOf(group, signal);
+    retained += members.filter(isRetained).length;
+    if (!members.some(isWaiting)) return;
+    listing ??= attended(signal);
+    const running = await listing;
+    const unattended = members.filter(
+      (it) => isWaiting(it) && !movesWaiting(it).some((move) => running[move.transition].has(it.id)),
+    );
+    if (unattended.length === 0) return;
+    const [hooks, open] = await Promise.all([
+      ourHooks(group.name, signal),
+      openActivities(group.name, startedAt, signal),
+    ]);
+    await eachOf(unattended, (member) => {
+      const now = Date.now();
+      return eachOf(orphansOf(member, group.name, hooks, open, now), (orphan) => adopt(orphan, now, signal));
+    });
+  });
+  measure('RetainedInstances', retained);
 }

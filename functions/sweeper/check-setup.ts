@@ -1,15 +1,16 @@
 import pMap from 'p-map';
-import { type Group, managedNames } from '../aws/groups.ts';
-import { hooksOf, ourHookNames } from '../aws/lifecycle-action.ts';
-import { ENV } from '../contract.ts';
-import { environment } from '../environment.ts';
+import { hookName } from '../contract.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
-import { connect, disconnect } from '../kubernetes/connection.ts';
 import { missingRights } from '../kubernetes/rights.ts';
-import { logger } from '../logger.ts';
-import { measure } from '../metrics.ts';
-import { describeError } from '../text.ts';
-import { undoLeftovers } from './leftovers.ts';
+import type { Group } from '../model/aws.ts';
+import { isServing } from '../model/lifecycle-states.ts';
+import { describeError } from '../model/text.ts';
+import { undoDrain } from '../policy/node-changes.ts';
+import { isLeftOver } from '../policy/sweep.ts';
+import { connect, disconnect } from '../runtime/connect.ts';
+import { ourCluster } from '../runtime/environment.ts';
+import { managedNames, ourHooks } from '../runtime/managed.ts';
+import { logger, measure } from '../runtime/telemetry.ts';
 
 /** A little under 5 minutes. The check costs a call for each group and each right, and its alarm needs no more. */
 const INTERVAL_MS = 290_000;
@@ -17,36 +18,47 @@ const CONCURRENT_GROUPS = 2;
 
 let checkedAt = 0;
 
-async function missingHooks({ name: group }: Group, clusterName: string, signal: AbortSignal): Promise<string[]> {
-  const names = (await hooksOf(group, signal)).map(({ name }) => name);
-  const ours = ourHookNames(clusterName);
-  return ours.filter((name) => !names.includes(name)).map((name) => `Group ${group} lacks the hook ${name}.`);
+async function missingHooks({ name }: Group, signal: AbortSignal): Promise<string[]> {
+  const hooks = await ourHooks(name, signal);
+  const missing = (['launch', 'terminate'] as const).filter((transition) => !hooks[transition]);
+  return missing.map((transition) => `Group ${name} lacks the hook ${hookName(ourCluster(), transition)}.`);
 }
 
-async function clusterProblems(groups: readonly Group[], clusterName: string, signal: AbortSignal): Promise<string[]> {
+/** Undoes our cordon on Nodes that are back in service. Their launch does that, unless it cannot reach the cluster. */
+async function undoLeftovers(groups: readonly Group[], now: number, cluster: Cluster): Promise<void> {
+  const members = groups.flatMap(({ instances }) => instances);
+  const serving = new Set(members.filter(isServing).map(({ id }) => id));
+  if (serving.size === 0) return;
+  for (const node of (await cluster.nodes.list({ cordoned: true })).items) {
+    if (!serving.has(node.instanceId ?? '') || !isLeftOver(node, now)) continue;
+    await cluster.nodes.tryChange(node, undoDrain(node) ?? {});
+    logger.warn('Undid an old drain of a node that is in service', { instance: node.instanceId, node: node.name });
+  }
+}
+
+async function clusterProblems(groups: readonly Group[], now: number, signal: AbortSignal): Promise<string[]> {
   try {
-    const config = await connect(clusterName, signal);
-    if (!config) return [`Cluster ${clusterName} does not exist.`];
-    const missing = await missingRights(config);
+    const connection = await connect(ourCluster(), now, signal);
+    if (!connection) return [`Cluster ${ourCluster()} does not exist.`];
+    const missing = await missingRights(connection);
     if (missing.length > 0) return [`Our ClusterRole lacks these rights: ${missing.join(', ')}.`];
-    await undoLeftovers(groups, new Cluster(config));
+    await undoLeftovers(groups, now, new Cluster(connection));
     return [];
   } catch (error) {
-    await disconnect();
+    disconnect();
     return [`The cluster did not answer: ${describeError(error)}`];
   }
 }
 
 /** Every few minutes, looks for whatever would break the next drain, so that the alarm comes first. */
-export async function checkSetup(groups: readonly Group[], signal: AbortSignal): Promise<void> {
-  if (Date.now() - checkedAt < INTERVAL_MS) return;
-  checkedAt = Date.now();
-  const clusterName = environment(ENV.clusterName);
+export async function checkSetup(groups: readonly Group[], now: number, signal: AbortSignal): Promise<void> {
+  if (now - checkedAt < INTERVAL_MS) return;
+  checkedAt = now;
   const absent = managedNames().filter((name) => !groups.some((group) => group.name === name));
   const found = await Promise.all([
     absent.map((name) => `Group ${name} does not exist.`),
-    pMap(groups, (group) => missingHooks(group, clusterName, signal), { concurrency: CONCURRENT_GROUPS }),
-    clusterProblems(groups, clusterName, signal),
+    pMap(groups, (group) => missingHooks(group, signal), { concurrency: CONCURRENT_GROUPS }),
+    clusterProblems(groups, now, signal),
   ]);
   const problems = found.flat(2);
   for (const problem of problems) logger.error('The set-up is broken', { problem });

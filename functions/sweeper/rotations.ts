@@ -1,29 +1,30 @@
 // The sweeper may not resize or terminate, so all that it does about rotations is to start executions.
-import { type Group, membersOf } from '../aws/groups.ts';
-import { activeRefresh } from '../aws/instance-refresh.ts';
-import { isResting, isServing } from '../aws/lifecycle-states.ts';
-import { runningExecutions, startExecution } from '../aws/step-functions.ts';
+import { readTemplate } from '../aws/ec2.ts';
+import { activeRefresh, membersOf } from '../aws/groups.ts';
+import { mayStillAct, runningExecutions, startExecution } from '../aws/step-functions.ts';
 import { ENV, ROTATION_TAGS } from '../contract.ts';
-import { environment } from '../environment.ts';
-import { logger } from '../logger.ts';
-import { DRIFT_PREFIX, digest, executionName, HEAL_PREFIX, isDrift, mayStillAct } from '../rotation/executions.ts';
-import { fingerprintOf, isStale, readTemplate } from '../rotation/template.ts';
+import type { Group } from '../model/aws.ts';
+import { isResting, isServing } from '../model/lifecycle-states.ts';
+import { fingerprintOf, isStale } from '../policy/rotation/template.ts';
+import { environment } from '../runtime/environment.ts';
+import { logger } from '../runtime/telemetry.ts';
+import { DRIFT_PREFIX, digest, executionName, ROLLBACK_PREFIX } from '../state/execution-names.ts';
 
-/** A healing that fails before it has taken the group over leaves no trace but its name, and is tried this often. */
-const HEAL_AGAIN_MS = 10 * 60_000;
+/** A rollback that fails before it has taken the group over leaves no trace but its name, and is tried this often. */
+const ROLL_BACK_AGAIN_MS = 10 * 60_000;
 
-/** Starts a healing for each group whose rotation ended without putting things back. */
-export async function healRotations(groups: readonly Group[], signal: AbortSignal): Promise<void> {
+/** Starts a rollback for each group whose rotation ended without putting things back. */
+export async function rollBackRotations(groups: readonly Group[], now: number, signal: AbortSignal): Promise<void> {
   const machine = environment(ENV.rotateMachine);
   for (const { name: group, tags } of groups) {
     const owner = tags[ROTATION_TAGS.owner];
-    if (!owner || (await mayStillAct(machine, owner, signal))) continue;
+    if (!owner || (await mayStillAct(machine, owner, now, signal))) continue;
     const execution = executionName(
-      HEAL_PREFIX + group,
-      digest([group, owner, Math.floor(Date.now() / HEAL_AGAIN_MS)]),
+      ROLLBACK_PREFIX + group,
+      digest([group, owner, Math.floor(now / ROLL_BACK_AGAIN_MS)]),
     );
     if (!(await startExecution(machine, execution, { heal: group }, signal))) continue;
-    logger.warn('Started to heal after a rotation', { group, rotation: owner, execution });
+    logger.warn('Started to roll a rotation back', { group, rotation: owner, execution });
   }
 }
 
@@ -40,7 +41,7 @@ async function driftOf(group: Group, signal: AbortSignal): Promise<string | unde
 }
 
 /** With `rotation.onDrift`, starts a rotation of a group whose template has moved on. Groups go one at a time. */
-export async function rotateOnDrift(groups: readonly Group[], signal: AbortSignal): Promise<void> {
+export async function rotateOnDrift(groups: readonly Group[], _now: number, signal: AbortSignal): Promise<void> {
   if (!process.env[ENV.onDrift]) return;
   const machine = environment(ENV.rotateMachine);
   const faults: unknown[] = [];
@@ -48,7 +49,7 @@ export async function rotateOnDrift(groups: readonly Group[], signal: AbortSigna
     // A group whose template has been deleted must not hold up the others.
     const execution = await driftOf(group, signal).catch((fault: unknown) => void faults.push(fault));
     if (!execution) continue;
-    if ((await runningExecutions(machine, signal)).some(isDrift)) break;
+    if ((await runningExecutions(machine, signal)).some((name) => name.startsWith(DRIFT_PREFIX))) break;
     if (!(await startExecution(machine, execution, { groups: [group.name] }, signal))) continue;
     logger.info('Started a rotation, as the template has moved on', { group: group.name, execution });
     break;

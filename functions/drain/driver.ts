@@ -1,0 +1,35 @@
+import { ANNOTATIONS } from '../contract.ts';
+import type { Result } from '../model/result.ts';
+import { decideDrain } from '../policy/drain/decide.ts';
+import { recordResults } from '../policy/drain/record.ts';
+import type { ActionResult, Drain, DrainAction, Replies, Start } from '../policy/drain/types.ts';
+import { drive } from '../runtime/drive.ts';
+import type { Scope } from '../runtime/pass.ts';
+import { execute } from './execute.ts';
+import { Observer } from './observer.ts';
+
+/** Takes a drain as far as it can go in this pass. It throws on a fault, with the drain's state up to date. */
+export async function drainNode(drain: Drain, start: Start, scope: Scope): Promise<{ result: Result; at: number }> {
+  using watcher = scope.cluster.watcher();
+  const observer = new Observer(start.node, scope.cluster, watcher);
+  let replies: Replies = { answers: {}, attempts: new Map() };
+  let results: ActionResult[] = [];
+  let startedAt: number | undefined;
+  try {
+    return await drive<DrainAction>(watcher, {
+      decide(now, watchBroke) {
+        startedAt ??= now;
+        ({ state: drain.state, replies } = recordResults(drain.state, replies, results.splice(0), now));
+        const seen = { ...start, ...observer.snapshot(), ...replies, startedAt, returnBy: scope.returnBy, watchBroke };
+        const decision = decideDrain(drain, seen, now);
+        drain.state = decision.state;
+        return decision;
+      },
+      async execute(actions, now) {
+        results = await execute(actions, { ...scope, drain, observer, now });
+      },
+    });
+  } finally {
+    if (replies.claimed) await observer.annotate(ANNOTATIONS.overriding, null);
+  }
+}

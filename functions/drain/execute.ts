@@ -1,0 +1,173 @@
+// Carries out a drain's actions. What to do, and what a result means, is for `policy/drain/` to say.
+import { setTimeout as sleep } from 'node:timers/promises';
+import pMap from 'p-map';
+import { ANNOTATIONS } from '../contract.ts';
+import type { Cluster } from '../kubernetes/cluster.ts';
+import { ClusterError, hasCode } from '../kubernetes/cluster-error.ts';
+import { type Node, nameOf, type Pod, type Refusal } from '../model/objects.ts';
+import { describeError, formatTime } from '../model/text.ts';
+import { rivalsOf } from '../policy/drain/pdb.ts';
+import { describeOverride } from '../policy/drain/reasons.ts';
+import { graceWithin } from '../policy/drain/timing.ts';
+import type { ActionResult, Answers, Drain, DrainAction, Removal } from '../policy/drain/types.ts';
+import { cordon, exclude } from '../policy/node-changes.ts';
+import { keepOpen } from '../runtime/heartbeat.ts';
+import type { Scope } from '../runtime/pass.ts';
+import { logger } from '../runtime/telemetry.ts';
+import { askUserStep } from '../runtime/user-step.ts';
+import { checkGroup, readDestination } from './group.ts';
+import { deregister } from './load-balancers.ts';
+import type { Observer } from './observer.ts';
+
+const CONCURRENT_REQUESTS = 20;
+const CONCURRENT_READS = 5;
+/** From a claim to the second try. */
+const CLAIM_WAIT_MS = 2_000;
+
+/** What an action works with. `now` is the time of its decision. */
+interface Context extends Scope {
+  readonly drain: Drain;
+  readonly observer: Observer;
+  readonly now: number;
+}
+
+type Reply = Omit<ActionResult, 'action'>;
+
+function faultOf(error: unknown): Reply {
+  const unanswered = error instanceof ClusterError && !error.status;
+  return { fault: { error, is: hasCode(error, 429) ? 'throttled' : unanswered ? 'unanswered' : 'other' } };
+}
+
+async function remove(removal: Removal, { cluster, drain }: Context): Promise<Reply> {
+  const { pod } = removal;
+  // It may have waited behind slow requests, so what is left of the deadline is worked out only now.
+  const at = Date.now();
+  const grace = graceWithin(pod, drain, at);
+  const done: Reply = await cluster.pods[removal.do](pod, grace).then((reply) => ({ reply }), faultOf);
+  if (removal.forced && done.reply?.is === 'accepted') {
+    const what = describeOverride(removal);
+    logger.warn('Overrode a refusal', { pod: nameOf(pod), what });
+    cluster.events.record(pod, 'Warning', 'Forced', `The node's drain has ${what}.`, at);
+  }
+  return { ...done, sent: { at, graceSeconds: grace ?? pod.graceSeconds } };
+}
+
+async function cordonOnce(
+  node: Node,
+  action: DrainAction & { do: 'cordon' },
+  context: Context,
+): Promise<Answers['cordon']> {
+  const { drain, observer, cluster, signal, now } = context;
+  const changed = !node.unschedulable;
+  const closed = changed && (await keepOpen(drain, now, signal, action.heartbeatWithinMs));
+  if (closed) return { changed, closed };
+  await observer.change((current) => cordon(current, now));
+  if (action.reclaimedAt) await observer.annotate(ANNOTATIONS.reclaimedAt, formatTime(action.reclaimedAt));
+  if (observer.node && drain.state.cordonedAt === undefined) {
+    cluster.events.record(
+      node,
+      'Normal',
+      'DrainStarted',
+      `Draining instance ${drain.instanceId} (${drain.kind}).`,
+      now,
+    );
+  }
+  return { changed };
+}
+
+/** The pods go all the same, so a failure here is no fault. */
+async function readOwners(pods: readonly Pod[], cluster: Cluster): Promise<Answers['owners']> {
+  const found = { missing: [] as Pod[], unknown: [] as Pod[] };
+  const check = async (alike: Pod[]): Promise<void> => {
+    const [first] = alike;
+    if (!first?.controller) return;
+    const owners = await cluster.owners(first.namespace, first.controller.kind);
+    if (owners) found.missing.push(...alike.filter(({ controller }) => !owners.has(controller?.uid)));
+    else found.unknown.push(first);
+  };
+  const kinds = Map.groupBy(pods, ({ namespace, controller }) => `${namespace}/${controller?.kind}`);
+  await pMap(kinds.values(), check, { concurrency: CONCURRENT_READS }).catch((error: unknown) =>
+    logger.warn("Could not look up the pods' owners", { reason: describeError(error) }),
+  );
+  return found;
+}
+
+async function perform(action: DrainAction, node: Node, context: Context): Promise<Reply | undefined> {
+  const { drain, observer, cluster, now } = context;
+  switch (action.do) {
+    case 'evict':
+    case 'delete':
+      return remove(action, context);
+    case 'cordon':
+      return { answers: { cordon: await cordonOnce(node, action, context) } };
+    case 'read-pods':
+      return void (await observer.readPods(node.name));
+    case 'read-pdbs':
+      return void (await observer.readPdbs());
+    case 'read-replicas':
+      return void (await observer.readReplicas(action.owner, action.pods));
+    case 'read-attachments':
+      return void (await observer.readAttachments());
+    case 'read-peers': {
+      const lists = await pMap(action.pdbs, ({ namespace, selector = {} }) =>
+        cluster.pods.selected(namespace, selector),
+      );
+      return { peers: lists.flatMap(({ items }) => items) };
+    }
+    case 'read-volumes': {
+      const claims = action.pods.flatMap(({ namespace, claims }) => claims.map((name) => [namespace, name] as const));
+      const names = await pMap(claims, (claim) => cluster.volumeOf(...claim), { concurrency: CONCURRENT_READS });
+      return { answers: { volumesInUse: { names } } };
+    }
+    case 'read-owners':
+      return { answers: { owners: await readOwners(action.pods, cluster) } };
+    case 'read-destination':
+      return { answers: { destination: { is: await readDestination(drain, context) } } };
+    case 'check-group':
+      return { answers: { group: await checkGroup(drain, action.hasPods, now, context) } };
+    case 'claim':
+      await observer.annotate(ANNOTATIONS.overriding, new Date(now).toISOString());
+      await sleep(CLAIM_WAIT_MS);
+      return { rivals: rivalsOf(node, now, (await cluster.nodes.list({ cordoned: true })).items) };
+    case 'release-claim':
+      return void (await observer.annotate(ANNOTATIONS.overriding, null));
+    case 'annotate':
+      await observer.annotate(action.key, action.value);
+      return { answers: { annotation: { value: action.value } } };
+    case 'ask-step': {
+      const subject = { instance: drain.instanceId, group: drain.group, node: node.name };
+      return { answers: { [action.step]: { notDone: await askUserStep(action.step, subject, action.by) } } };
+    }
+    case 'leave-load-balancers':
+      // The label keeps a controller from registering the instance again.
+      await observer.change((current) => exclude(current, now));
+      return { answers: { loadBalancers: { wait: await deregister(drain, now, action.by, context.signal) } } };
+  }
+}
+
+/** Evictions that spend one budget at the same moment conflict in the server, which then pauses for half a second. */
+function queueOf(action: DrainAction): unknown {
+  return (action.do === 'evict' && String(action.pdbs.map(({ uid }) => uid))) || action;
+}
+
+/** Carries out actions side by side. A fault is one action's result, and after throttling no more are begun. */
+export async function execute(actions: readonly DrainAction[], context: Context): Promise<ActionResult[]> {
+  const { node } = context.observer;
+  const results: ActionResult[] = [];
+  const inTurn = async (queue: readonly DrainAction[]): Promise<void> => {
+    let spent: Refusal | undefined;
+    for (const action of queue) {
+      if (!node || results.some(({ fault }) => fault?.is === 'throttled')) return;
+      // A budget that has refused one pod refuses every other that is Ready.
+      const isFutile = spent && 'pod' in action && action.pod.ready;
+      const done = isFutile ? { reply: spent } : await perform(action, node, context).catch(faultOf);
+      results.push({ action, ...done });
+      // The next pass is the retry, for the rest of a budget's pods too.
+      if (done?.fault)
+        return void results.push(...queue.slice(queue.indexOf(action) + 1).map((action) => ({ action })));
+      if (done?.reply?.is === 'refused' && done.reply.byPdb) spent = done.reply;
+    }
+  };
+  await pMap(Map.groupBy(actions, queueOf).values(), inTurn, { concurrency: CONCURRENT_REQUESTS });
+  return results;
+}

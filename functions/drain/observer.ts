@@ -1,0 +1,88 @@
+import type { Cluster } from '../kubernetes/cluster.ts';
+import type { Watcher } from '../kubernetes/watcher.ts';
+import type { Attachment, Node, NodeChange, Pdb, Pod } from '../model/objects.ts';
+import { ownerKeyOf, sharedLabels } from '../policy/drain/last-replica.ts';
+import { pdbsCovering } from '../policy/drain/pdb.ts';
+import type { Snapshot } from '../policy/drain/types.ts';
+
+/** Each watch is a connection. The other owners' replacements are seen by the next pass. */
+const MOST_WATCHED_OWNERS = 20;
+
+type Live<T> = ReadonlyMap<string, T>;
+
+/** The lists that a drain has asked for, kept current for the length of one pass. */
+export class Observer {
+  readonly #cluster: Cluster;
+  readonly #watcher: Watcher;
+  readonly #watched?: Live<Node>;
+  readonly #replicas = new Map<string, Live<Pod>>();
+  /** As our last change left it, which the watch may not show yet. */
+  #written?: Node;
+  #pods?: Live<Pod>;
+  #pdbsOf?: Snapshot['pdbsOf'];
+  #attachments?: Live<Attachment>;
+
+  constructor(node: Node | undefined, cluster: Cluster, watcher: Watcher) {
+    this.#cluster = cluster;
+    this.#watcher = watcher;
+    this.#written = node;
+    this.#watched = node && watcher.follow(cluster.nodes.watchable(node));
+  }
+
+  /** The Node, unless it has gone. */
+  get node(): Node | undefined {
+    const watched = this.#written && this.#watched?.get(this.#written.uid);
+    return watched && Number(watched.resourceVersion) < Number(this.#written?.resourceVersion)
+      ? this.#written
+      : watched;
+  }
+
+  snapshot(): Pick<Snapshot, 'node' | 'pods' | 'pdbsOf' | 'replicas' | 'attachments'> {
+    return {
+      node: this.node,
+      pods: this.#pods && [...this.#pods.values()],
+      pdbsOf: this.#pdbsOf,
+      replicas: new Map([...this.#replicas].map(([owner, pods]) => [owner, [...pods.values()]])),
+      attachments: this.#attachments && [...this.#attachments.values()],
+    };
+  }
+
+  async change(wanted: (node: Node) => NodeChange | undefined): Promise<void> {
+    this.#written = this.node && (await this.#cluster.nodes.update(this.node, wanted));
+  }
+
+  /** Sets one annotation or, with null, removes it. */
+  annotate(key: string, value: string | null): Promise<void> {
+    return this.change(({ annotations }) =>
+      (annotations[key] ?? null) === value ? undefined : { annotations: { [key]: value } },
+    );
+  }
+
+  async readPods(nodeName: string): Promise<void> {
+    this.#pods = this.#watcher.follow(await this.#cluster.pods.on(nodeName));
+  }
+
+  async readAttachments(): Promise<void> {
+    this.#attachments = this.#watcher.follow(await this.#cluster.attachments());
+  }
+
+  /** A cluster may have thousands and every decision asks, so which of them cover a pod is worked out once. */
+  async readPdbs(): Promise<void> {
+    const pdbs = this.#watcher.follow(await this.#cluster.pdbs());
+    const covering = new Map<string, Pdb[]>();
+    this.#pdbsOf = (pod) => {
+      const found = covering.get(pod.uid) ?? pdbsCovering(pod, [...pdbs.values()]);
+      covering.set(pod.uid, found);
+      return found.flatMap(({ uid }) => pdbs.get(uid) ?? []);
+    };
+  }
+
+  async readReplicas(owner: string, pods: readonly Pod[]): Promise<void> {
+    const list = await this.#cluster.pods.selected(pods[0]?.namespace ?? '', { matchLabels: sharedLabels(pods) });
+    const allHere = list.items.every(
+      (pod) => !pod.ready || ownerKeyOf(pod) !== owner || pod.nodeName === pods[0]?.nodeName,
+    );
+    const watches = allHere && this.#replicas.size < MOST_WATCHED_OWNERS;
+    this.#replicas.set(owner, watches ? this.#watcher.follow(list) : new Map(list.items.map((pod) => [pod.uid, pod])));
+  }
+}

@@ -1,0 +1,86 @@
+// From the objects of the API to those of `model/`.
+import type { V1Node, V1Pod, V1PodDisruptionBudget, V1Toleration, V1VolumeAttachment } from '@kubernetes/client-node';
+import type { Attachment, Namespaced, Node, Pdb, Pod } from '../model/objects.ts';
+
+const CRITICAL_PRIORITY = 2_000_000_000;
+
+/** A list gives Dates, and a watch gives the same fields as strings. */
+function timeOf(timestamp: Date | string | undefined): number | undefined {
+  return timestamp ? new Date(timestamp).getTime() : undefined;
+}
+
+function identityOf({ metadata }: V1Pod | V1PodDisruptionBudget): Namespaced {
+  return { namespace: metadata?.namespace ?? '', name: metadata?.name ?? '', uid: metadata?.uid ?? '' };
+}
+
+function toleratesCordon({ key, operator, value, effect }: V1Toleration): boolean {
+  if (effect && effect !== 'NoSchedule') return false;
+  if (!key) return operator === 'Exists';
+  return key === 'node.kubernetes.io/unschedulable' && (operator === 'Exists' || !value);
+}
+
+/** Reads a Node as the API gives it. */
+export function toNode({ metadata, spec, status }: V1Node): Node {
+  const ready = status?.conditions?.find(({ type }) => type === 'Ready');
+  return {
+    name: metadata?.name ?? '',
+    uid: metadata?.uid ?? '',
+    resourceVersion: metadata?.resourceVersion ?? '',
+    instanceId: /^(?:aws:\/\/.*\/)?(i-[^/]+)$/.exec(spec?.providerID ?? '')?.[1],
+    unschedulable: spec?.unschedulable === true,
+    labels: metadata?.labels ?? {},
+    annotations: metadata?.annotations ?? {},
+    taints: spec?.taints ?? [],
+    ready: ready?.status === 'True',
+    reportedAt: timeOf(ready?.lastHeartbeatTime) ?? 0,
+    unreachableSince: ready?.status === 'Unknown' ? timeOf(ready.lastTransitionTime) : undefined,
+    hasVolumes: Boolean(status?.volumesAttached?.length),
+  };
+}
+
+/** Reads a pod as the API gives it. */
+export function toPod(pod: V1Pod): Pod {
+  const { metadata, spec, status } = pod;
+  const controller = metadata?.ownerReferences?.find((owner) => owner.controller);
+  const createdAt = timeOf(metadata?.creationTimestamp) ?? 0;
+  return {
+    ...identityOf(pod),
+    labels: metadata?.labels ?? {},
+    controller: controller && { kind: controller.kind, uid: controller.uid },
+    annotations: metadata?.annotations ?? {},
+    nodeName: spec?.nodeName || undefined,
+    createdAt,
+    startedAt: timeOf(status?.startTime) ?? createdAt,
+    graceSeconds: spec?.terminationGracePeriodSeconds ?? 30,
+    graceEndsAt: timeOf(metadata?.deletionTimestamp),
+    finalizers: metadata?.finalizers ?? [],
+    ready: status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false,
+    finished: status?.phase === 'Succeeded' || status?.phase === 'Failed',
+    mirror: metadata?.annotations?.['kubernetes.io/config.mirror'] !== undefined,
+    usesEmptyDir: spec?.volumes?.some((volume) => volume.emptyDir) ?? false,
+    toleratesCordon: spec?.tolerations?.some(toleratesCordon) ?? false,
+    critical: (spec?.priority ?? 0) >= CRITICAL_PRIORITY,
+    runsToCompletion: (spec?.restartPolicy ?? 'Always') !== 'Always',
+    claims: (spec?.volumes ?? []).flatMap(({ name, ephemeral, persistentVolumeClaim }) =>
+      ephemeral ? `${metadata?.name}-${name}` : (persistentVolumeClaim?.claimName ?? []),
+    ),
+  };
+}
+
+/** Reads a PodDisruptionBudget as the API gives it. */
+export function toPdb(pdb: V1PodDisruptionBudget): Pdb {
+  const { observedGeneration, desiredHealthy = 0, expectedPods = 0 } = pdb.status ?? {};
+  return {
+    ...identityOf(pdb),
+    neverClears: observedGeneration === pdb.metadata?.generation && desiredHealthy >= expectedPods,
+    resourceVersion: pdb.metadata?.resourceVersion ?? '',
+    selector: pdb.spec?.selector,
+    disruptionsAllowed: pdb.status?.disruptionsAllowed ?? 0,
+  };
+}
+
+/** Reads a VolumeAttachment as the API gives it. */
+export function toAttachment({ metadata, spec }: V1VolumeAttachment): Attachment {
+  const volume = spec.source.persistentVolumeName ?? metadata?.name ?? '';
+  return { uid: metadata?.uid ?? '', nodeName: spec.nodeName, volume };
+}

@@ -1,0 +1,110 @@
+// Observes a launch, and carries out what `policy/launch/` decides.
+import { readInstance } from '../aws/ec2.ts';
+import { drainNode } from '../drain/index.ts';
+import { liveliest, type Node, type Pod } from '../model/objects.ts';
+import type { Ending, Result } from '../model/result.ts';
+import { FRESH_HEARTBEAT_MS } from '../policy/deadlines.ts';
+import { decideLaunch, type LaunchAction, type LaunchSnapshot } from '../policy/launch/decide.ts';
+import { bootedAtOf, type Launch, warmingDrain } from '../policy/launch/launch.ts';
+import { undoAutoscaler } from '../policy/launch/readiness.ts';
+import { isBeingReclaimed, undoDrain } from '../policy/node-changes.ts';
+import { drive } from '../runtime/drive.ts';
+import { abortWithin } from '../runtime/handler.ts';
+import { amendState, keepOpen } from '../runtime/heartbeat.ts';
+import { managedGroups } from '../runtime/managed.ts';
+import type { Scope } from '../runtime/pass.ts';
+import { askUserStep } from '../runtime/user-step.ts';
+
+const EC2_MS = 3_000;
+
+/** Clears a Node of what its last departure left on it. Any other cordon stays. */
+async function welcomeBack(
+  node: Node,
+  launch: Launch,
+  now: number,
+  { cluster, signal }: Scope,
+): Promise<Node | Ending | undefined> {
+  if (isBeingReclaimed(node, now)) return node;
+  // If this launch is over, the annotations are those of a drain that has begun since.
+  const closed =
+    (undoDrain(node) ?? undoAutoscaler(node, launch.startedAt)) &&
+    (await keepOpen(launch, now, signal, FRESH_HEARTBEAT_MS));
+  if (closed) return closed;
+  const undone = await cluster.nodes.update(node, undoDrain);
+  if (!undone || launch.origin === 'EC2') return undone;
+  return cluster.nodes.update(undone, (current) => undoAutoscaler(current, launch.startedAt));
+}
+
+/** Takes a launch as far as it can go in this pass. It throws on a fault, with the launch's state up to date. */
+export async function driveLaunch(launch: Launch, scope: Scope): Promise<Result> {
+  const { cluster, signal, returnBy } = scope;
+  const { instanceId, group } = launch;
+  using watcher = cluster.watcher();
+  let seen: LaunchSnapshot = { returnBy };
+  let live: { nodes?: ReadonlyMap<string, Node>; pods?: ReadonlyMap<string, Pod> } = {};
+
+  const follow = async (node: Node | undefined): Promise<Partial<LaunchSnapshot>> => {
+    watcher[Symbol.dispose]();
+    const pods =
+      node && launch.settings.launch.enabled && !launch.intoPool ? await cluster.pods.on(node.name) : undefined;
+    live = { nodes: node && watcher.follow(cluster.nodes.watchable(node)), pods: pods && watcher.follow(pods) };
+    return { stage: 'following' };
+  };
+
+  const perform = async (action: LaunchAction, now: number): Promise<Partial<LaunchSnapshot>> => {
+    if ('node' in action) amendState(launch, { node: { name: action.node.name, uid: action.node.uid } });
+    switch (action.do) {
+      case 'find-node': {
+        const instance = await readInstance(instanceId, abortWithin(EC2_MS, signal)).catch(() => undefined);
+        amendState(launch, { bootedAt: bootedAtOf(launch, instance) });
+        const { node, all } = await cluster.nodes.find(instanceId, instance);
+        live = { nodes: node ? new Map([[node.uid, node]]) : all && watcher.follow(all) };
+        return { stage: 'searching' };
+      }
+      case 'welcome-back': {
+        const node = await welcomeBack(action.node, launch, now, scope);
+        return node && 'outcome' in node ? { stage: 'following', heartbeat: node } : follow(node);
+      }
+      case 'drain': {
+        const drain = warmingDrain(launch);
+        const following = await follow(action.node);
+        const { result } = await drainNode(drain, { node: action.node }, scope).finally(() =>
+          amendState(launch, drain.state),
+        );
+        return { ...following, drained: result };
+      }
+      case 'heartbeat':
+        return { heartbeat: (await keepOpen(launch, now, signal, 0)) ?? 'open' };
+      case 'ask-step':
+        return {
+          launchCheck: {
+            notDone: await askUserStep(
+              'launchCheck',
+              { instance: instanceId, group, node: action.node.name },
+              action.by,
+            ),
+          },
+        };
+      case 'recheck': {
+        const { items: nodes } = await cluster.nodes.list();
+        const own = liveliest(nodes, instanceId);
+        return { ...(await follow(own?.ready ? own : undefined)), recheck: { nodes, lacked: action.lacked } };
+      }
+      case 'read-managed':
+        return { managed: (await managedGroups(signal)).flatMap(({ instances }) => instances.map(({ id }) => id)) };
+    }
+  };
+
+  const { result } = await drive<LaunchAction>(watcher, {
+    decide(now, watchBroke) {
+      const [node, pods] = [liveliest(live.nodes?.values() ?? [], instanceId), [...(live.pods?.values() ?? [])]];
+      const decision = decideLaunch(launch, { ...seen, node, pods, watchBroke }, now);
+      seen = { ...seen, completeSince: decision.completeSince };
+      return decision;
+    },
+    async execute(actions, now) {
+      for (const action of actions) seen = { ...seen, ...(await perform(action, now)) };
+    },
+  });
+  return result;
+}

@@ -1,0 +1,99 @@
+// The few facts that decisions need about each kind of Kubernetes object. Times are epoch milliseconds.
+import type { V1LabelSelector, V1Taint } from '@kubernetes/client-node';
+
+/** A Node. */
+export interface Node {
+  readonly name: string;
+  readonly uid: string;
+  readonly resourceVersion: string;
+  /** Absent for a Node that is not an EC2 instance. */
+  readonly instanceId?: string;
+  readonly unschedulable: boolean;
+  readonly labels: Readonly<Record<string, string>>;
+  readonly annotations: Readonly<Record<string, string>>;
+  readonly taints: readonly V1Taint[];
+  readonly ready: boolean;
+  /** When its kubelet last reported the Ready condition. */
+  readonly reportedAt: number;
+  /** Present while its kubelet is silent. */
+  readonly unreachableSince?: number;
+  readonly hasVolumes: boolean;
+}
+
+/** An object in a namespace. */
+export interface Namespaced {
+  readonly namespace: string;
+  readonly name: string;
+  readonly uid: string;
+}
+
+/** A pod. */
+export interface Pod extends Namespaced {
+  readonly labels: Readonly<Record<string, string>>;
+  readonly annotations: Readonly<Record<string, string>>;
+  readonly controller?: { readonly kind: string; readonly uid: string };
+  /** Absent until it is scheduled. */
+  readonly nodeName?: string;
+  readonly createdAt: number;
+  readonly startedAt: number;
+  readonly graceSeconds: number;
+  /** Present once the pod has been told to stop. */
+  readonly graceEndsAt?: number;
+  readonly finalizers: readonly string[];
+  readonly ready: boolean;
+  /** Succeeded or Failed: nothing of it runs any more. */
+  readonly finished: boolean;
+  readonly mirror: boolean;
+  readonly usesEmptyDir: boolean;
+  readonly toleratesCordon: boolean;
+  /** Of system-cluster-critical priority or above. */
+  readonly critical: boolean;
+  readonly runsToCompletion: boolean;
+  /** The names of its PersistentVolumeClaims. */
+  readonly claims: readonly string[];
+}
+
+/** A PodDisruptionBudget. */
+export interface Pdb extends Namespaced {
+  readonly resourceVersion: string;
+  readonly selector?: V1LabelSelector;
+  readonly disruptionsAllowed: number;
+  /** It would refuse even if every one of its pods were healthy. */
+  readonly neverClears: boolean;
+}
+
+/** A VolumeAttachment. */
+export interface Attachment {
+  readonly uid: string;
+  readonly nodeName: string;
+  /** Its PersistentVolume's name or, for an inline volume, its own. */
+  readonly volume: string;
+}
+
+/** A change to a Node. Null removes a key, and `taints` replaces the list. */
+export interface NodeChange {
+  readonly annotations?: Record<string, string | null>;
+  readonly labels?: Record<string, string | null>;
+  readonly unschedulable?: boolean;
+  readonly taints?: readonly V1Taint[];
+}
+
+/** Something in the cluster said no to an eviction. */
+export interface Refusal {
+  readonly is: 'refused';
+  readonly byPdb: boolean;
+  readonly message: string;
+}
+
+/** What an attempt to evict a pod came to. `retry` leaves it for later. */
+export type EvictionReply = { readonly is: 'accepted' | 'retry' } | Refusal;
+
+/** `namespace/name`, as kubectl prints it. */
+export function nameOf(object: Namespaced): string {
+  return `${object.namespace}/${object.name}`;
+}
+
+/** Of an instance's Nodes, the one that reported last. It has two when it has come back under a new name. */
+export function liveliest(nodes: Iterable<Node>, instanceId: string): Node | undefined {
+  return [...nodes].filter((node) => node.instanceId === instanceId).sort((a, b) => b.reportedAt - a.reportedAt)[0];
+}

@@ -1,0 +1,117 @@
+// The deadline and the pace of whatever holds an instance: a drain or a launch. Times are epoch milliseconds.
+import { HEARTBEAT_TIMEOUT_SECONDS, LONGEST_HOLD_SECONDS, type Settings, type Transition } from '../contract.ts';
+import type { Hook, LifecycleAction } from '../model/aws.ts';
+import type { Result } from '../model/result.ts';
+import { noted } from '../model/text.ts';
+import type { WaitState } from '../state/wait.ts';
+
+/** Kept clear of the hook's global timeout, so that a throttled completion still gets through. */
+const HOOK_MARGIN_SECONDS = 300;
+/** From a Spot warning to the instance's end. */
+export const SPOT_NOTICE_MS = 120_000;
+/** Kept clear of the moment at which a Spot instance goes. */
+const RECLAIM_MARGIN_MS = 3_000;
+/** Time for the last pass and the completion. */
+export const COMPLETION_MS = 5_000;
+/** Of that, what the last pass may take. */
+const LAST_PASS_MS = 3_000;
+/** What a pass gets when the deadline has been missed already: enough to give every pod its SIGTERM. */
+const LATE_PASS_MS = 15_000;
+/** The longest wait that a run of faults adds, so that many drains do not hammer an API that throttles. */
+const BACK_OFF_SECONDS = 15;
+/** A drain is watched without a break for this long: most are over by then. */
+export const EAGER_MS = 60_000;
+/** A pass stops watching this long before its requests are aborted, so that one which a change prompts has time. */
+export const LAST_REQUEST_MS = 10_000;
+/** A heartbeat this recent shows that the action is open now. */
+export const FRESH_HEARTBEAT_MS = 1_000;
+
+/** One instance's wait for us. */
+export interface Wait {
+  readonly instanceId: string;
+  readonly group: string;
+  /** Absent where no hook holds the instance. */
+  readonly action?: LifecycleAction;
+  readonly startedAt: number;
+  /** How long the settings let it last. */
+  readonly allowedSeconds: number;
+  /** The code that acts replaces it as it goes, so that a fault loses nothing. The policy only reads it. */
+  state: WaitState;
+}
+
+type Timed = Pick<Wait, 'startedAt' | 'allowedSeconds'> & { readonly state: Pick<WaitState, 'hook' | 'reclaimedAt'> };
+
+/** How long the settings let a move wait at our hook. A warming instance may have to be drained after its warm-up. */
+export function allowedSecondsOf(transition: Transition, destination: string | undefined, settings: Settings): number {
+  const { drain, launch } = settings;
+  if (transition === 'terminate') return drain.deadlineSeconds;
+  return destination === 'WarmPool' ? launch.warmupSeconds + drain.deadlineSeconds : launch.timeoutSeconds;
+}
+
+/** When the action must have been completed: by the settings, by the hook's own limit, and before Spot takes the instance. */
+export function deadlineOf({ startedAt, allowedSeconds, state }: Timed): number {
+  const hookAllows = (state.hook?.globalSeconds ?? LONGEST_HOLD_SECONDS) - HOOK_MARGIN_SECONDS;
+  const reclaim = (state.reclaimedAt ?? Infinity) - RECLAIM_MARGIN_MS;
+  return Math.min(startedAt + Math.min(allowedSeconds, hookAllows) * 1000, reclaim);
+}
+
+/** What a state gains from the hook's real limits, which someone may have changed. */
+export function withHookLimits(
+  { allowedSeconds, state }: Wait,
+  { heartbeatSeconds, globalSeconds }: Hook,
+): Partial<WaitState> {
+  const seconds = globalSeconds - HOOK_MARGIN_SECONDS;
+  const isShorter = globalSeconds < LONGEST_HOLD_SECONDS && seconds < allowedSeconds;
+  const warnings = isShorter ? [`The hook allows less than the config asks for, so the deadline is ${seconds} s.`] : [];
+  return { hook: { heartbeatSeconds, globalSeconds }, warnings: noted(state.warnings, warnings) };
+}
+
+/** When to stop waiting, so that the completion lands by the deadline. */
+export function cutoffOf(wait: Wait): number {
+  return deadlineOf(wait) - COMPLETION_MS;
+}
+
+/** When a pass that starts now must give up on its requests, so that one which hangs cannot cost the deadline. */
+export function abortRequestsAt(wait: Wait, now: number): number {
+  return now >= deadlineOf(wait) ? now + LATE_PASS_MS : Math.max(cutoffOf(wait), now) + LAST_PASS_MS;
+}
+
+/** A third of the hook's heartbeat timeout, so that two heartbeats in a row may fail. */
+function longestSilenceSeconds({ state }: Wait): number {
+  return (state.hook?.heartbeatSeconds ?? HEARTBEAT_TIMEOUT_SECONDS) / 3;
+}
+
+/** A heartbeat is also how we learn that someone else has closed the action, so one is due every minute. */
+export function isHeartbeatDue(wait: Wait, now: number, maxAgeMs = 60_000): boolean {
+  const { heartbeatAt } = wait.state;
+  if (heartbeatAt === undefined) return true;
+  return now < cutoffOf(wait) && now - heartbeatAt >= Math.min(maxAgeMs, longestSilenceSeconds(wait) * 1000);
+}
+
+/** When any pass must stop watching: for the next heartbeat, or for the deadline. */
+export function watchLimit(wait: Wait): number {
+  const heartbeatAt = wait.state.heartbeatAt ?? Infinity;
+  return Math.min(heartbeatAt + 2 * longestSilenceSeconds(wait) * 1000, cutoffOf(wait));
+}
+
+/**
+ * The wait before the next pass: about 5% of the age, up to 2 minutes. At 9 history events a pass, 48 hours
+ * then take about 14,000 of the 25,000 that an execution may have.
+ */
+export function waitSeconds(wait: Wait, now: number, recheckAt: number, jitter: number): number {
+  const { failingSince = now, reclaimedAt } = wait.state;
+  const ageMs = now - wait.startedAt;
+  const byAge = ageMs < EAGER_MS / 2 ? 1 : Math.min(Math.max(ageMs / 20_000 - 1, 4), 118);
+  const backOff = reclaimedAt ? 0 : jitter * Math.min((now - failingSince) / 1000, BACK_OFF_SECONDS);
+  const paced = Math.max(byAge, backOff);
+  const untilDue = Math.ceil((Math.min(recheckAt, cutoffOf(wait)) - now) / 1000);
+  return Math.max(1, Math.floor(Math.min(paced, untilDue, longestSilenceSeconds(wait))));
+}
+
+/** A result as an ending, unless there is still time to wait. */
+export function atDeadline(result: Result, wait: Wait, now: number): Result {
+  if ('outcome' in result || now < cutoffOf(wait)) return result;
+  const spot = wait.state.reclaimedAt !== undefined;
+  const remedy = spot ? 'A Spot instance gets two minutes.' : 'Raise drain.deadline, or shorten the grace periods.';
+  return { outcome: 'deadline', message: `The deadline came while waiting for ${result.waitingFor}. ${remedy}` };
+}

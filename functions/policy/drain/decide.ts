@@ -1,0 +1,71 @@
+// The order of a drain.
+import { type Decision, type Result, waitingForAll } from '../../model/result.ts';
+import { counted } from '../../model/text.ts';
+import type { WaitState } from '../../state/wait.ts';
+import { askGate, awaitGroup, awaitUserStep, heedPause } from './gates.ts';
+import { cordonNode, endIfUnreachable, heedSpotWarning, lostAt, returnAfterCordon, withoutNode } from './node-steps.ts';
+import { advanceWave, annotateWave, checkOwners, closeEvictions, evictPods, sortPods } from './pod-steps.ts';
+import { watchFor } from './timing.ts';
+import type { Drain, DrainAction, PodVerdict, Situation, Snapshot, StepResult } from './types.ts';
+import { awaitBindings, awaitPods, awaitVolumes, leaveLoadBalancers } from './waits.ts';
+
+/** Every decision runs these from the top, and stops at the first that has actions or a result. */
+const STEPS: readonly ((situation: Situation) => StepResult)[] = [
+  cordonNode,
+  heedSpotWarning,
+  sortPods,
+  returnAfterCordon,
+  endIfUnreachable,
+  // What holds back the whole node.
+  heedPause,
+  awaitGroup,
+  awaitUserStep('beforeDrain'),
+  // The pods. Behind a gate, only those go that the deadline calls for.
+  advanceWave,
+  evictPods,
+  closeEvictions,
+  annotateWave,
+  askGate,
+  leaveLoadBalancers,
+  checkOwners,
+  awaitPods,
+  // The empty node.
+  awaitBindings,
+  awaitVolumes,
+  awaitUserStep('afterDrain'),
+  askGate,
+  awaitPods,
+];
+
+/** What a drain does next, why each pod is treated as it is, and the state to keep. */
+export type DrainDecision = Decision<DrainAction> & {
+  readonly verdicts: readonly PodVerdict[];
+  readonly state: WaitState;
+};
+
+function decisionFor(found: Result | undefined, situation: Situation): Decision<DrainAction> {
+  const { drain, node, meanwhile } = situation;
+  if (found && 'outcome' in found) return { result: found };
+  const waiting = waitingForAll([found, meanwhile]);
+  const message = `Node ${node.name} was drained: ${counted(drain.state.evicted, 'pod')} evicted.`;
+  if (!waiting) return { result: { outcome: 'drained', message } };
+  return watchFor({ ...waiting, recheckAt: Math.min(waiting.recheckAt, lostAt(node)) }, situation);
+}
+
+/** Decides what a drain does now. Every kind of drain goes through here. */
+export function decideDrain(drain: Drain, seen: Snapshot, now: number): DrainDecision {
+  const { node, fault } = seen;
+  if (fault?.halts) return { error: fault.error, verdicts: [], state: drain.state };
+  if (!node) return { result: withoutNode(drain, seen, now), verdicts: [], state: drain.state };
+
+  let situation: Situation = { drain, seen, now, node, remaining: [], verdicts: [] };
+  const known = () => ({ verdicts: situation.verdicts, state: situation.drain.state });
+  for (const step of STEPS) {
+    const { state, actions = [], result, fault, ...learned } = step(situation);
+    situation = { ...situation, ...learned, drain: { ...drain, state: { ...situation.drain.state, ...state } } };
+    if (actions.length > 0) return { actions, ...known() };
+    if (fault) return { error: fault.error, ...known() };
+    if (result) return { ...decisionFor(result, situation), ...known() };
+  }
+  return { ...decisionFor(undefined, situation), ...known() };
+}

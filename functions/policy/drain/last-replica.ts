@@ -1,0 +1,50 @@
+// Keeps one replica serving, for a while, where an owner's several Ready replicas are all on this node.
+import type { Pod } from '../../model/objects.ts';
+import { modeOf } from './mode.ts';
+import type { Due } from './pod.ts';
+import { evictBy } from './timing.ts';
+import type { Verdict } from './types.ts';
+
+const SPARED_SECONDS = 120;
+const PER_POD_LABELS = [
+  'statefulset.kubernetes.io/pod-name',
+  'apps.kubernetes.io/pod-index',
+  'controller-revision-hash',
+];
+
+const BY_NAME = new Intl.Collator('en', { numeric: true });
+
+/** Enough of a UID to tell a node's owners apart, and short enough for 125 of them to fit in the state. */
+export function ownerKeyOf(pod: Pod): string {
+  return pod.controller?.uid.slice(0, 8) ?? '';
+}
+
+/** The labels that the pods' replacements can be expected to have too. */
+export function sharedLabels(pods: readonly Pod[]): Record<string, string> {
+  const isShared = ([key, value]: [string, string]): boolean =>
+    !PER_POD_LABELS.includes(key) && pods.every(({ labels }) => labels[key] === value);
+  return Object.fromEntries(Object.entries(pods[0]?.labels ?? {}).filter(isShared));
+}
+
+/** Holds the last Ready replica of an owner that no PodDisruptionBudget looks after, until another node has one. */
+export function spareLastReplica(pod: Pod, { drain, seen, now, remaining, due }: Due): Verdict | undefined {
+  const owner = ownerKeyOf(pod);
+  const isServing = (other: Pod): boolean => other.ready && ownerKeyOf(other) === owner;
+  const isReplica = (other: Pod): boolean => isServing(other) && !other.runsToCompletion && !seen.pdbsOf?.(other)[0];
+  if (!modeOf(drain).sparesLastReplica || !owner || !isReplica(pod)) return undefined;
+  const pods = due.filter(isReplica);
+  // A StatefulSet recreates its pods in order, so the one that stays must be the last.
+  if (pods.some(({ name }) => BY_NAME.compare(name, pod.name) > 0)) return undefined;
+  if (remaining.some((other) => isServing(other) && !due.includes(other))) return undefined;
+
+  const spared = drain.state.spared[owner];
+  const sinceSecond = spared ?? Math.ceil((now - drain.startedAt) / 1000);
+  const until = Math.min(drain.startedAt + (sinceSecond + SPARED_SECONDS) * 1000, evictBy(pod, drain));
+  if ((pods.length < 2 && spared === undefined) || now >= until) return undefined;
+  const replicas = seen.replicas.get(owner);
+  if (!replicas) return { do: 'hold', reason: { is: 'unchecked' }, until, needs: { do: 'read-replicas', owner, pods } };
+  const elsewhere = replicas.filter(
+    ({ graceEndsAt, nodeName }) => graceEndsAt === undefined && nodeName !== pod.nodeName,
+  );
+  return elsewhere.some(isServing) ? undefined : { do: 'hold', reason: { is: 'last-replica', sinceSecond }, until };
+}

@@ -1,0 +1,60 @@
+// How the kinds of drain differ. Nothing else asks for a drain's kind.
+import type { Drain } from './types.ts';
+
+/** What a drain does. */
+interface Mode {
+  /** Overrides what refuses, and cuts grace periods for the deadline. Otherwise it stops there. */
+  readonly mayForce: boolean;
+  /** Waits for a replacement, and asks whether the group has room. Spot has no time for an Auto Scaling that hangs. */
+  readonly readsGroup: boolean;
+  readonly sparesLastReplica: boolean;
+  readonly runsUserSteps: boolean;
+  readonly waitsForVolumes: boolean;
+  /** A rotation's termination passes the hook, and a node that it spares must not have been taken out. */
+  readonly loadBalancers: 'stay' | 'after-evictions' | 'at-once';
+  /** Whether it writes the time of a Spot warning on the Node, or takes on the one that it finds there. */
+  readonly spotWarning: 'ignores' | 'writes' | 'heeds';
+  /** The sweeper may start another execution to carry it on. */
+  readonly mayBeAdopted: boolean;
+}
+
+const [Y, N] = [true, false];
+
+// biome-ignore format: a table
+const MODES = {
+  //          force group spare steps volumes  load balancers     Spot warning  adopted
+  hook:      [Y,    Y,    Y,    Y,    Y,       'after-evictions', 'heeds',      Y],
+  retaining: [N,    Y,    Y,    Y,    Y,       'after-evictions', 'heeds',      Y],
+  reclaimed: [Y,    N,    N,    Y,    Y,       'after-evictions', 'heeds',      Y],
+  spot:      [Y,    N,    N,    N,    N,       'at-once',         'writes',     N],
+  warming:   [Y,    N,    Y,    N,    Y,       'stay',            'ignores',    N],
+  rotation:  [N,    N,    Y,    Y,    Y,       'stay',            'ignores',    N],
+} as const;
+
+/** A hook's drain retains while it is in doubt about that, and turns Spot-like once its instance is being reclaimed. */
+function rowOf({ kind, settings, state }: Drain): keyof typeof MODES {
+  if (kind !== 'hook') return kind;
+  if (state.reclaimedAt !== undefined) return 'reclaimed';
+  return (state.retains ?? settings.onTimeout === 'retain') ? 'retaining' : 'hook';
+}
+
+/** What a drain does, as things stand. */
+export function modeOf(drain: Drain): Mode {
+  const [mayForce, readsGroup, sparesLastReplica, runsUserSteps, waitsForVolumes, ...rest] = MODES[rowOf(drain)];
+  const [loadBalancers, spotWarning, mayBeAdopted] = rest;
+  return {
+    mayForce,
+    readsGroup,
+    sparesLastReplica,
+    runsUserSteps,
+    waitsForVolumes,
+    loadBalancers,
+    spotWarning,
+    mayBeAdopted,
+  };
+}
+
+/** Whether the sweeper started this execution, so that another may have done part of the drain. */
+export function isAdopted({ action }: Drain): boolean {
+  return action?.activityId !== undefined;
+}

@@ -1,0 +1,84 @@
+// Turns the result of a pass into the state that the machine acts on.
+import type { State } from '../../contract.ts';
+import { type Ending, type Result, waitingUntil } from '../../model/result.ts';
+import { formatTime, listSome } from '../../model/text.ts';
+import { endedState, factsOf, waitingState } from '../../state/execution.ts';
+import type { WaitState } from '../../state/wait.ts';
+import { atDeadline, cutoffOf, waitSeconds } from '../deadlines.ts';
+import { modeOf } from './mode.ts';
+import { giveUpAt } from './timing.ts';
+import type { Drain } from './types.ts';
+
+/** A fault, as far as a decision needs to know it. */
+export interface Fault {
+  readonly reason: string;
+  /** The cluster did not answer or refused us. Otherwise it was AWS. */
+  readonly ofCluster: boolean;
+}
+
+/** What a fault means for a drain whose passes have been failing since a time. */
+export function decideDrainFault(
+  { reason, ofCluster }: Fault,
+  failingSince: number,
+  drain: Drain,
+  now: number,
+): Result {
+  const until = giveUpAt(failingSince, drain);
+  const { nextEvictionBy = 0 } = drain.state;
+  const recheckAt = nextEvictionBy > now ? Math.min(nextEvictionBy, until) : until;
+  if (now < until) return waitingUntil(`a fault to clear (${reason})`, until, { recheckAt });
+
+  const gaveUp = `Gave up after failing since ${formatTime(failingSince)} (${reason}).`;
+  if (!ofCluster) return { outcome: 'failed', message: `${gaveUp} Check the function's IAM policy and its log.` };
+  const remedy = 'Check that the function can reach the cluster, and its access entry and ClusterRole.';
+  return { outcome: 'cluster-unreachable', message: `${gaveUp} ${remedy}` };
+}
+
+/** An ending with the overrides that led to it. */
+export function withOverrides(ending: Ending, state: WaitState): Ending {
+  const count = state.deleted + state.overridden;
+  if (count === 0) return ending;
+  const remedy = 'Make room for replacements, loosen what refused, or raise the limit.';
+  return {
+    outcome: ending.outcome === 'drained' ? 'forced' : ending.outcome,
+    message: `${ending.message} Overridden: ${listSome(state.overrides, count)}. ${remedy}`,
+  };
+}
+
+function withRetention(ending: Ending, drain: Drain): Ending {
+  const gaveUp = ['retained', 'deadline', 'cluster-unreachable', 'failed'].includes(ending.outcome);
+  if (modeOf(drain).mayForce || !gaveUp) return ending;
+  const release = `aws autoscaling terminate-instance-in-auto-scaling-group --instance-id ${drain.instanceId} --no-should-decrement-desired-capacity`;
+  return { outcome: 'retained', message: `${ending.message} The instance is retained. To release it: ${release}` };
+}
+
+/** When the machine should give up, if Lambda fails from the next pass on. */
+export function outageLimit(drain: Drain, nextPassAt: number): number {
+  const { failingSince = nextPassAt, longestGraceSeconds = 0 } = drain.state;
+  // A pass may evict a pod and then crash before it can say so.
+  const unseenGrace = drain.state.failingSince === undefined ? nextPassAt + longestGraceSeconds * 1000 : 0;
+  return Math.min(Math.max(giveUpAt(failingSince, drain), unseenGrace), cutoffOf(drain));
+}
+
+/** The execution's state after a pass. `jitter` is a random number below 1. */
+export function concludeDrain(input: State, drain: Drain, found: Result, now: number, jitter: number): State {
+  const { state } = drain;
+  const facts = { ...factsOf(drain), evictedPods: state.evicted, deletedPods: state.deleted };
+  const result = atDeadline(found, drain, now);
+  if ('outcome' in result) return endedState(input, state, withRetention(withOverrides(result, state), drain), facts);
+
+  const seconds = waitSeconds(drain, now, result.recheckAt, jitter);
+  const nextPassAt = now + seconds * 1000;
+  const pause = {
+    waitSeconds: seconds,
+    nextPassAt,
+    giveUpAt: outageLimit(drain, nextPassAt),
+    abandons: !modeOf(drain).mayForce,
+  };
+  return waitingState(
+    input,
+    state,
+    { outcome: 'draining', message: `Waiting for ${result.waitingFor}.`, ...facts },
+    pause,
+  );
+}

@@ -1,0 +1,80 @@
+// What a PodDisruptionBudget covers, and whose turn it is to ask one.
+import { ANNOTATIONS, type DrainSettings } from '../../contract.ts';
+import type { Node, Pdb, Pod } from '../../model/objects.ts';
+import { selects } from '../../model/selector.ts';
+import { annotatedTime } from '../node-changes.ts';
+import { refusalLimit } from './timing.ts';
+import type { Attempt, Situation } from './types.ts';
+
+/** How long a new pod may take to be scheduled. Without it, a budget would look idle between a pod and its successor. */
+const SCHEDULING_MS = 10_000;
+/** A claim older than a pass was left by one that crashed. */
+const CLAIM_MS = 60_000;
+
+/** The PodDisruptionBudgets that cover a pod. */
+export function pdbsCovering(pod: Pod, pdbs: readonly Pdb[]): Pdb[] {
+  return pdbs.filter(
+    ({ namespace, selector }) => namespace === pod.namespace && selector && selects(selector, pod.labels),
+  );
+}
+
+/** Whether two lists have a PodDisruptionBudget in common. */
+export function sharePdb(some: readonly Pdb[], others: readonly Pdb[]): boolean {
+  return some.some(({ uid }) => others.some((other) => other.uid === uid));
+}
+
+/** Whether a budget's pods, on all nodes, are still recovering: one is shutting down or starting up. */
+export function areRecovering(pods: readonly Pod[], { maxHoldSeconds }: DrainSettings, now: number): boolean {
+  return pods.some((pod) => {
+    // Even once its containers have ended: a StatefulSet creates the successor only when the object has gone.
+    if (pod.graceEndsAt !== undefined) return now < pod.graceEndsAt;
+    if (pod.finished) return false;
+    return !pod.ready && now - pod.createdAt < (pod.nodeName ? maxHoldSeconds * 1000 : SCHEDULING_MS);
+  });
+}
+
+/** The other Nodes whose drains claimed an override before this one did, at `at`. */
+export function rivalsOf(node: Node, at: number, others: readonly Node[]): string[] {
+  const isEarlier = (other: Node): boolean => {
+    const time = annotatedTime(other, ANNOTATIONS.overriding) ?? 0;
+    return time > at - CLAIM_MS && (time < at || (time === at && other.name < node.name));
+  };
+  return others.filter((other) => other.uid !== node.uid && isEarlier(other)).map(({ name }) => name);
+}
+
+/** Of the pods that this pass has tried to evict, those whose turn it is at their PodDisruptionBudgets. */
+export interface PdbQueues {
+  /** Those to try again: as many as a budget has room for since it changed. */
+  readonly retries: readonly Pod[];
+  /** Those to override first, one for each budget. A delete sets its budget's pods recovering, so the others wait. */
+  readonly leaders: readonly Attempt[];
+}
+
+const versionOf = (pdbs: readonly Pdb[]): string =>
+  String(pdbs.map(({ uid, resourceVersion }) => [uid, resourceVersion]));
+
+/** Works out the queues. */
+export function queuesOf(due: readonly Pod[], { drain, seen }: Situation): PdbQueues {
+  const tried = due.flatMap((pod) => {
+    const attempt = seen.attempts.get(pod.uid);
+    return attempt ? { ...attempt, pod } : [];
+  });
+  // The watch may not show yet what our own tries have taken from a budget.
+  const asked = [...seen.attempts.values()].map(({ pdbs }) => versionOf(pdbs));
+  const retries = tried.flatMap(({ pod, pdbs: before }) => {
+    const pdbs = seen.pdbsOf?.(pod) ?? [];
+    const [version, first, second] = [versionOf(pdbs), ...pdbs];
+    if (version === versionOf(before) || second) return [];
+    if (first && asked.filter((other) => other === version).length >= first.disruptionsAllowed) return [];
+    asked.push(version);
+    return pod;
+  });
+
+  const leaders: Attempt[] = [];
+  const overdue = tried.filter(({ pod, refusal, at }) => refusal && refusalLimit(pod, drain, at).limit === 'timeout');
+  // One that serves nothing goes first.
+  for (const attempt of overdue.sort((a, b) => Number(a.pod.ready) - Number(b.pod.ready))) {
+    if (!leaders.some(({ pdbs }) => sharePdb(pdbs, attempt.pdbs))) leaders.push(attempt);
+  }
+  return { retries, leaders };
+}

@@ -1,0 +1,80 @@
+// Why a pod is treated as it is. The value that decides the action also gives the operator's words.
+import { ANNOTATIONS } from '../../contract.ts';
+import { nameOf, type Pdb } from '../../model/objects.ts';
+import { clip } from '../../model/text.ts';
+import type { Removal } from './types.ts';
+
+const WORDS = {
+  daemonset: 'belongs to a DaemonSet',
+  mirror: 'is a mirror pod',
+  finished: 'has finished',
+  terminating: 'is shutting down',
+  overdue: 'was still listed a minute after its grace period, and counts as gone',
+  'came-back': 'came to the node in spite of the cordon, and was not waited for',
+  due: 'nothing holds it back',
+  unchecked: 'its turn',
+  retry: 'to be tried again',
+  'second-wave': 'it goes after the ordinary pods',
+  paused: `the annotation ${ANNOTATIONS.pause} to go`,
+  siblings: "the group's other terminating nodes to be cordoned",
+  launching: 'a replacement (one is launching)',
+};
+
+const LIMITS = {
+  timeout: 'at drain.timeout',
+  maxHold: 'at drain.maxHold',
+  deadline: 'for the deadline',
+  'no-destination': 'as no node is left to move to',
+};
+
+/** What ends a hold or a refusal. */
+export type Limit = keyof typeof LIMITS;
+
+/** Why a pod is treated as it is. */
+export type Reason =
+  | { readonly is: keyof typeof WORDS }
+  | { readonly is: 'finalizer'; readonly names: readonly string[] }
+  | { readonly is: 'do-not-disrupt' | 'unfinished'; readonly key: string }
+  | { readonly is: 'last-replica'; readonly sinceSecond: number }
+  | { readonly is: 'refused'; readonly pdbs: readonly Pdb[]; readonly message: string }
+  | { readonly is: 'capacity'; readonly ready: number; readonly desired: number }
+  | { readonly is: 'group-unread'; readonly message: string }
+  | { readonly is: 'user-step'; readonly step: string; readonly message: string };
+
+/** The first two of the PodDisruptionBudgets that cover a pod. A second is enough to make every eviction fail. */
+export function namePdbs(pdbs: readonly Pdb[]): string {
+  return `budget ${pdbs.slice(0, 2).map(nameOf).join(' and ')}`;
+}
+
+/** A reason in words. */
+export function describeReason(reason: Reason): string {
+  switch (reason.is) {
+    case 'finalizer':
+      return `has stopped, and a finalizer keeps its object: ${clip(reason.names.join(', '), 100)}`;
+    case 'do-not-disrupt':
+      return `protected by ${reason.key}`;
+    case 'unfinished':
+      return `protected by ${reason.key}, and still running at drain.maxHold`;
+    case 'last-replica':
+      return "it is its owner's last Ready replica";
+    case 'refused': {
+      const [first, second] = reason.pdbs;
+      const outlook = second || first?.neverClears ? ' can never clear' : '';
+      return first ? `${namePdbs(reason.pdbs)}${outlook}: ${reason.message}` : reason.message;
+    }
+    case 'capacity':
+      return `a replacement (${reason.ready} of the group's ${reason.desired} nodes are Ready)`;
+    case 'group-unread':
+      return `a read of the group (${reason.message})`;
+    case 'user-step':
+      return `the step ${reason.step} (${reason.message})`;
+    default:
+      return WORDS[reason.is];
+  }
+}
+
+/** What was done to a pod in spite of a reason, if there was one: "deleted at drain.timeout (budget …)". */
+export function describeOverride(removal: Removal): string | undefined {
+  const verb = removal.do === 'evict' ? 'evicted' : 'deleted';
+  return removal.limit && `${verb} ${LIMITS[removal.limit]} (${describeReason(removal.reason)})`;
+}

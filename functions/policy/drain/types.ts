@@ -1,0 +1,166 @@
+// What a drain's decision is given, and what it gives. Times are epoch milliseconds.
+import type { DrainSettings, UserSteps } from '../../contract.ts';
+import type { Instance } from '../../model/aws.ts';
+import type { Attachment, EvictionReply, Node, Pdb, Pod, Refusal } from '../../model/objects.ts';
+import type { Ending, Result, Waiting } from '../../model/result.ts';
+import type { WaitState } from '../../state/wait.ts';
+import type { Wait } from '../deadlines.ts';
+import type { Limit, Reason } from './reasons.ts';
+
+/** One drain: what is asked for, the settings, and the state that lasts from pass to pass. */
+export interface Drain extends Wait {
+  /** Why the node is drained. `warming` is a new instance that joined on its way to the warm pool. */
+  readonly kind: 'hook' | 'spot' | 'warming' | 'rotation';
+  readonly settings: DrainSettings;
+  readonly userSteps: UserSteps;
+  /** The instance survives: it goes to the warm pool, or gets a new root volume. */
+  readonly comesBack?: boolean;
+  /** The instance is leaving the warm pool. */
+  readonly leavesPool?: boolean;
+  /** The group's instances enter service only through the launch gate. */
+  readonly launchesAreGated?: boolean;
+}
+
+/** What a pass knows when it hands a drain to the driver. */
+export interface Start {
+  /** Absent when the instance has none. */
+  readonly node?: Node;
+  /** Absent when EC2 was not asked, failed, or does not know it. */
+  readonly instance?: Instance;
+  readonly ec2Failed?: boolean;
+  /** The pass is to return after the cordon. */
+  readonly cordonOnly?: boolean;
+  /** The pass has too many nodes to stay with any one of them. */
+  readonly cannotWatch?: boolean;
+}
+
+/** What this pass has seen. A list that is absent has not been read: a decision asks for it when it needs it. */
+export interface Snapshot extends Start, Replies {
+  /** When the driver began, and when it must stop watching. */
+  readonly startedAt: number;
+  readonly returnBy: number;
+  readonly watchBroke?: boolean;
+  readonly pods?: readonly Pod[];
+  /** The PodDisruptionBudgets that cover a pod. */
+  readonly pdbsOf?: (pod: Pod) => readonly Pdb[];
+  /** By owner, the pods on any node that may be its replicas. */
+  readonly replicas: ReadonlyMap<string, readonly Pod[]>;
+  readonly attachments?: readonly Attachment[];
+}
+
+/** What this pass's own actions came to. */
+export interface Replies {
+  readonly answers: { readonly [Question in keyof Answers]?: Answers[Question] & { readonly at: number } };
+  /** By pod UID. */
+  readonly attempts: ReadonlyMap<string, Attempt>;
+  readonly lastEvictionAt?: number;
+  /** The Node says that this drain is about to override a PodDisruptionBudget. */
+  readonly claimed?: boolean;
+  /** One pod's fault does not hold up the others. Any other halts the pass, and so does a server that throttles us. */
+  readonly fault?: { readonly error: unknown; readonly halts: boolean };
+}
+
+/** What no watch shows, and so a pass asks once. */
+export interface Answers {
+  readonly cordon: { readonly changed: boolean; readonly closed?: Ending };
+  readonly group: { readonly siblingsCordoned: boolean; readonly lacks?: Reason };
+  readonly beforeDrain: { readonly notDone?: string };
+  readonly afterDrain: { readonly notDone?: string };
+  /** Where a pod could move to. */
+  readonly destination: { readonly is: 'group' | 'other-nodes' | 'none' };
+  readonly annotation: { readonly value: string };
+  readonly owners: { readonly missing: readonly Pod[]; readonly unknown: readonly Pod[] };
+  readonly loadBalancers: { readonly wait?: Waiting };
+  readonly volumesInUse: { readonly names: readonly (string | undefined)[] };
+}
+
+/** This pass's latest try to evict a pod. */
+export interface Attempt {
+  readonly pod: Pod;
+  readonly at: number;
+  /** Its PodDisruptionBudgets, as they were then. */
+  readonly pdbs: readonly Pdb[];
+  readonly refusal?: Refusal;
+  /** Present once we have begun its grace period, which the watch may not show yet. */
+  readonly graceEndsAt?: number;
+  /** The request got no answer, so that grace period may not have begun. */
+  readonly unanswered?: boolean;
+  /** The pods of those budgets on all nodes, as read after the refusal. */
+  readonly peers?: readonly Pod[];
+  /** Present once this drain has claimed the override: the Nodes whose drains claimed one earlier. */
+  readonly rivals?: readonly string[];
+  /** `again` is for the try that follows a claim, and `no-more` for an override that is over or has failed. */
+  readonly next?: 'again' | 'no-more';
+}
+
+/** A reason not to evict yet. `needs` is what must be done before more can be said. */
+export interface Hold {
+  readonly reason: Reason;
+  readonly until: number;
+  readonly needs?: DrainAction;
+}
+
+/**
+ * What to do about one pod. `leave` is a hold that this drain, which may not force, will never lift. A pod that goes
+ * although something said no has that as its reason, with the `limit` that ran out. If `forced`, that fails the drain.
+ */
+export type Verdict =
+  | { readonly do: 'ignore'; readonly reason: Reason; readonly noted?: boolean }
+  | { readonly do: 'await-exit'; readonly reason: Reason; readonly graceEndsAt: number; readonly until: number }
+  | ({ readonly do: 'hold' | 'leave' } & Hold)
+  | { readonly do: 'evict' | 'delete'; readonly reason: Reason; readonly limit?: Limit; readonly forced?: boolean };
+
+/** A pod with its verdict. */
+export type PodVerdict = Verdict & { readonly pod: Pod };
+
+/** An eviction or a delete: the verdict itself, with the pod's PodDisruptionBudgets. */
+export type Removal = Extract<PodVerdict, { do: 'evict' | 'delete' }> & { readonly pdbs: readonly Pdb[] };
+
+/** What the driver is to do. */
+export type DrainAction =
+  | Removal
+  | { readonly do: 'cordon'; readonly heartbeatWithinMs: number; readonly reclaimedAt?: number }
+  | { readonly do: 'read-pods' | 'read-pdbs' | 'read-attachments' | 'read-destination' | 'release-claim' }
+  | { readonly do: 'read-replicas'; readonly owner: string; readonly pods: readonly Pod[] }
+  | { readonly do: 'read-peers'; readonly pod: Pod; readonly pdbs: readonly Pdb[] }
+  | { readonly do: 'claim' | 'read-owners' | 'read-volumes'; readonly pods: readonly Pod[] }
+  | { readonly do: 'check-group'; readonly hasPods: boolean }
+  | { readonly do: 'ask-step'; readonly step: 'beforeDrain' | 'afterDrain'; readonly by: number }
+  | { readonly do: 'annotate'; readonly key: string; readonly value: string }
+  | { readonly do: 'leave-load-balancers'; readonly by: number };
+
+/** What an action came to. */
+export interface ActionResult {
+  readonly action: DrainAction;
+  readonly answers?: Partial<Answers>;
+  readonly reply?: EvictionReply;
+  /** When a removal was sent, and the grace period that it asked for. */
+  readonly sent?: { readonly at: number; readonly graceSeconds: number };
+  readonly peers?: readonly Pod[];
+  readonly rivals?: readonly string[];
+  /** `unanswered` is a request that may have worked all the same. */
+  readonly fault?: { readonly error: unknown; readonly is: 'throttled' | 'unanswered' | 'other' };
+}
+
+/** What a step of the drain knows: the decision's input, and what the steps before it have worked out. */
+export interface Situation {
+  readonly drain: Drain;
+  readonly seen: Snapshot;
+  readonly now: number;
+  readonly node: Node;
+  /** The pods that are yet to be evicted. */
+  readonly remaining: readonly Pod[];
+  readonly verdicts: readonly PodVerdict[];
+  /** What holds back every pod of the node. With an ending, it will never lift. */
+  readonly gate?: Hold & { readonly ending?: Ending };
+  /** A wait that runs beside the others. */
+  readonly meanwhile?: Waiting;
+}
+
+/** What a step adds. With actions, a result or a fault, the decision ends there. */
+export type StepResult = Partial<Pick<Situation, 'remaining' | 'verdicts' | 'gate' | 'meanwhile'>> & {
+  readonly state?: Partial<WaitState>;
+  readonly actions?: readonly DrainAction[];
+  readonly result?: Result;
+  readonly fault?: Replies['fault'];
+};

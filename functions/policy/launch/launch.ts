@@ -1,0 +1,103 @@
+// A launch, and its limits. Times are epoch milliseconds.
+import type { Settings, State } from '../../contract.ts';
+import type { Instance } from '../../model/aws.ts';
+import { type Ending, POLL_MS, type Result, waitingUntil } from '../../model/result.ts';
+import type { LifecycleEvent } from '../../state/events.ts';
+import { endedState, factsOf, waitingState } from '../../state/execution.ts';
+import type { WaitState } from '../../state/wait.ts';
+import { allowedSecondsOf, COMPLETION_MS, cutoffOf, type Wait, waitSeconds } from '../deadlines.ts';
+import { type Fault, outageLimit } from '../drain/outcome.ts';
+import type { Drain } from '../drain/types.ts';
+
+/** A launch is watched without a break for this long, which costs less than the transitions that polling would. */
+export const WATCHED_MS = 15 * 60_000;
+/** Longer than the sweeper takes to adopt a launch whose event was lost. */
+const LONGEST_UNSEEN_MS = 200_000;
+
+/** One instance's wait at the launch hook. */
+export interface Launch extends Wait {
+  readonly settings: Settings;
+  /** `EC2`, `WarmPool`, or `AutoScalingGroup` after a new root volume. Old events do not say. */
+  readonly origin?: string;
+  readonly intoPool: boolean;
+}
+
+/** The end of a launch whose group has no gate. */
+export const UNGATED: Ending = { outcome: 'ungated', message: 'launch.enabled is false, so nothing was checked.' };
+
+/** The end of a launch that we could not vouch for. Killing capacity on a guess would make an outage worse. */
+export function unverified(because: string): Ending {
+  return {
+    outcome: 'unverified',
+    message: `The instance goes on unchecked, because ${because}. Check that its Node turns Ready.`,
+  };
+}
+
+/** A launch as a pass that starts now finds it. */
+export function launchOf(event: LifecycleEvent, settings: Settings, state: WaitState, now: number): Launch {
+  const { action, startedAt, origin, destination } = event;
+  const intoPool = destination === 'WarmPool';
+  // All of launch.timeout is for the node, so the completion comes on top.
+  const allowedSeconds = allowedSecondsOf('launch', destination, settings) + (intoPool ? 0 : COMPLETION_MS / 1000);
+  const gap =
+    state.gap ?? (now - (state.seenAt ?? startedAt) > LONGEST_UNSEEN_MS ? 'we did not watch all of it' : undefined);
+  const { instanceId, group } = action;
+  return { instanceId, group, action, startedAt, allowedSeconds, settings, origin, intoPool, state: { ...state, gap } };
+}
+
+/** Whether a launch needs the cluster. An instance that has served before is still cordoned, gate or no gate. */
+export function needsCluster({ settings, intoPool, origin }: Launch): boolean {
+  return settings.launch.enabled || (!intoPool && origin !== 'EC2');
+}
+
+/** When the instance booted, if known. A first boot has no leftovers, and a new root volume keeps the old launch time. */
+export function bootedAtOf({ origin, state }: Launch, instance: Instance | undefined): number | undefined {
+  if (origin === 'EC2') return 0;
+  return origin !== 'AutoScalingGroup' && instance?.power === 'on' ? instance.launchedAt : state.bootedAt;
+}
+
+/** The drain of a node that has joined on its way to the warm pool. */
+export function warmingDrain(launch: Launch): Drain {
+  return { ...launch, kind: 'warming', settings: launch.settings.drain, userSteps: {} };
+}
+
+/** When an instance that is bound for the warm pool has had its time to bootstrap. */
+export function warmupEndsAt({ startedAt, settings }: Launch): number {
+  return startedAt + settings.launch.warmupSeconds * 1000;
+}
+
+/** When a launch whose passes fail gives up. A pod that is shutting down on a warming node keeps its grace period. */
+function givesUpAt(launch: Launch): number {
+  if (!launch.intoPool) return cutoffOf(launch);
+  return Math.min(Math.max(warmupEndsAt(launch), launch.state.graceEndsAt ?? 0), cutoffOf(launch));
+}
+
+/** What a fault means for a launch, and the gap that it leaves in what we can vouch for. */
+export function decideLaunchFault(
+  { reason, ofCluster }: Fault,
+  launch: Launch,
+  now: number,
+): { result: Result; gap?: string } {
+  // The sweeper removes a cordon that this leaves behind.
+  if (!launch.settings.launch.enabled) return { result: UNGATED };
+  const until = givesUpAt(launch);
+  const because = `our checks failed for a time (${reason})`;
+  const result =
+    now < until ? waitingUntil(`a fault to clear (${reason})`, until, { polled: true }) : unverified(because);
+  return { result, gap: ofCluster ? because : launch.state.gap };
+}
+
+/** The execution's state after a pass. */
+export function concludeLaunch(input: State, launch: Launch, result: Result, now: number): State {
+  const { state } = launch;
+  if ('outcome' in result) return endedState(input, state, result, factsOf(launch));
+
+  const draining = launch.intoPool && state.cordonedAt !== undefined;
+  const watched = !draining && now < launch.startedAt + WATCHED_MS;
+  const nextWatchAt = watched ? now + (result.polled ? POLL_MS : 0) : Infinity;
+  const seconds = waitSeconds(launch, now, Math.min(result.recheckAt, nextWatchAt), 0);
+  const nextPassAt = now + seconds * 1000;
+  const giveUpAt = draining ? outageLimit(warmingDrain(launch), nextPassAt) : givesUpAt(launch);
+  const report = { outcome: 'checking', message: `Waiting for ${result.waitingFor}.`, ...factsOf(launch) } as const;
+  return waitingState(input, state, report, { waitSeconds: seconds, nextPassAt, giveUpAt });
+}

@@ -1,0 +1,152 @@
+// Turns the result of a rotation's pass into the state that the machine acts on.
+import * as z from 'zod/mini';
+import { DEFAULT_SETTINGS, type DrainSettings, ROTATION_SUCCEEDS, type ROTATION_TASKS } from '../../contract.ts';
+import { counted, formatTime, listSome } from '../../model/text.ts';
+import { digest, executionName } from '../../state/execution-names.ts';
+import { type Rotation, rotationSchema, type Work } from '../../state/rotation.ts';
+import { isRollingBack, taskOf } from './phases.ts';
+
+/** Task, Wait and Choice make 9 history events, and six retries 18 more. An execution may have 25,000. */
+const PASS_EVENTS = 9;
+const RETRIED_PASS_EVENTS = 27;
+const MOST_EVENTS = 22_000;
+/** The first retry comes after 3 s, so a pass that starts sooner after its time has had none. */
+const ON_TIME_MS = 2_500;
+
+/** Which execution this is. */
+export interface Identity {
+  readonly execution: string;
+  /** The ARN of the `rotate` machine. */
+  readonly machine: string;
+}
+
+/** What a pass did or waits for, in a sentence, and how long until the next: so many seconds, or a poll. */
+export type Progress = { readonly message: string } & (
+  | { readonly waitSeconds: number }
+  | { readonly since: number; readonly until: number }
+);
+
+/** Progress that the next pass can build on at once. */
+export function goOn(message: string): Progress {
+  return { message, waitSeconds: 1 };
+}
+
+/** A wait that is polled less often as it ages, and once more when its time is up. */
+export function poll(what: string, since: number, until = Infinity): Progress {
+  return { message: `Waiting for ${what}.`, since, until };
+}
+
+function secondsToWait(progress: Progress, now: number): number {
+  if ('waitSeconds' in progress) return progress.waitSeconds;
+  const paced = Math.min(Math.max((now - progress.since) / 10_000, 5), 30);
+  return Math.max(1, Math.ceil(Math.min(paced, (progress.until - now) / 1000)));
+}
+
+/** The end of a rotation. */
+export interface RotationEnd {
+  readonly outcome: keyof typeof ROTATION_SUCCEEDS;
+  readonly message: string;
+}
+
+/** The state of a `rotate` execution after a pass. A stored format. */
+export interface RotationState extends Identity {
+  readonly report: { readonly outcome: RotationEnd['outcome'] | 'rotating'; readonly message: string } & Partial<
+    Pick<Rotation, 'replaced' | 'notes' | 'left' | 'plan' | 'blockers'>
+  >;
+  readonly next: {
+    readonly done: boolean;
+    readonly succeeded: boolean;
+    readonly waitSeconds: number;
+    readonly step?: keyof typeof ROTATION_TASKS;
+    /** The name of the execution that is to carry on. */
+    readonly successor?: string;
+  };
+  readonly memory?: unknown;
+}
+
+/** The end of a rotation that has no group left to work on. */
+export function endOf({ order, stop, replaced, left, plan, blockers, groups = [] }: Rotation): RotationEnd {
+  const leftOver = left.length > 0 ? ` Left as it is: ${left.join(' ')}` : '';
+  if (order.dryRun) {
+    const total = counted(
+      plan.reduce((sum, group) => sum + group.total, 0),
+      'instance',
+    );
+    const blocked =
+      blockers.length > 0 ? `It would wait for: ${listSome(blockers.map(({ by }) => by))}.` : 'Nothing blocks it now.';
+    return { outcome: 'planned', message: `A rotation would replace ${total}. ${blocked} Nothing was changed.` };
+  }
+  if (order.kind === 'heal') {
+    const message = `${stop} The group is rolled back. Start the rotation again to finish it.${leftOver}`;
+    if (stop) return { outcome: 'healed', message };
+    return { outcome: 'ignored', message: 'The group needs no rollback, or another rotation has taken it over.' };
+  }
+  const total = counted(replaced, 'instance');
+  if (!stop) return { outcome: 'rotated', message: `Replaced ${total}, and none is left to replace.${leftOver}` };
+  const skipped = groups.length > 0 ? ` Not begun: ${listSome(groups)}.` : '';
+  const message = `${stop} The rotation stopped after replacing ${total}, and was rolled back.${leftOver}${skipped}`;
+  return { outcome: 'stopped', message };
+}
+
+/** The state that ends an execution. */
+export function endedRotation(identity: Identity, end: RotationEnd, rotation?: Rotation): RotationState {
+  const { replaced, notes, left, plan, blockers } = rotation ?? {};
+  const facts = end.outcome === 'planned' ? { plan, blockers, notes } : { replaced, notes, left };
+  return {
+    report: { ...end, ...facts },
+    next: { done: true, succeeded: ROTATION_SUCCEEDS[end.outcome], waitSeconds: 0 },
+    ...identity,
+  };
+}
+
+/** The state that leads to another pass: in this execution or, when its history is nearly full, in a new one. */
+export function ongoingRotation(
+  identity: Identity,
+  rotation: Rotation,
+  progress: Progress,
+  passAt: number,
+  now: number,
+): RotationState {
+  const { message } = progress;
+  const waitSeconds = secondsToWait(progress, now);
+  const { replaced } = rotation;
+  const onTime = passAt - (rotation.dueAt ?? 0) < ON_TIME_MS;
+  const events = rotation.events + (onTime ? PASS_EVENTS : RETRIED_PASS_EVENTS);
+  const keep = (more: Partial<Rotation>) =>
+    z.encode(rotationSchema, { ...rotation, dueAt: now + waitSeconds * 1000, ...more });
+  if (events < MOST_EVENTS) {
+    const next = { done: false, succeeded: false, waitSeconds, step: taskOf(rotation) };
+    return { report: { outcome: 'rotating', message, replaced }, next, ...identity, memory: keep({ events }) };
+  }
+  const part = rotation.part + 1;
+  const successor = executionName(rotation.name, `part${part + 1}-${digest(identity.execution)}`);
+  return {
+    report: {
+      outcome: 'continued',
+      message: `The rotation is not over. It goes on in the execution ${successor}.`,
+      replaced,
+    },
+    next: { done: true, succeeded: true, waitSeconds, successor },
+    ...identity,
+    memory: keep({ events: 0, part, predecessor: identity.execution }),
+  };
+}
+
+/** A fault is waited out for `drain.timeout`. Then the rotation stops and, if its rollback fails for as long, leaves that to the sweeper. */
+export function decideRotationFault(
+  reason: string,
+  rotation: Rotation,
+  settings: DrainSettings,
+  now: number,
+): Progress | RotationEnd | { stop: string; work: Work } {
+  const { work, failingSince = now } = rotation;
+  const until = failingSince + (settings.timeoutSeconds ?? DEFAULT_SETTINGS.drain.timeoutSeconds ?? 0) * 1000;
+  if (now < until) return poll(`a fault to clear (${reason}), until ${formatTime(until)}`, failingSince, until);
+
+  const gaveUp = `Gave up after failing since ${formatTime(failingSince)} (${reason}). Check the function's log, its rights and its way to the cluster.`;
+  if (!work || work.phase === 'queue')
+    return { outcome: 'failed', message: `${gaveUp} Replaced so far: ${rotation.replaced}.` };
+  if (!isRollingBack(work)) return { stop: gaveUp, work };
+  const message = `${rotation.stop ?? ''} Group ${work.group} could not be put back, which the sweeper will try again. ${gaveUp}`;
+  return { outcome: 'failed', message: message.trim() };
+}

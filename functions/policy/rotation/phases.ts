@@ -1,0 +1,43 @@
+// The phases of one group's rotation. Their names are a stored format.
+import type { ROTATION_TASKS } from '../../contract.ts';
+import type { Rotation, Work } from '../../state/rotation.ts';
+
+type Phase = Work['phase'];
+
+/** What a phase can come to. */
+export type PhaseEvent = 'done' | 'warm-replaced' | 'nothing-left' | 'more-left' | 'setback' | 'stop';
+
+/** By phase, the machine's task that runs it, and where each event leads. */
+const PHASES: Record<Phase, { task: keyof typeof ROTATION_TASKS } & Partial<Record<PhaseEvent, Phase>>> = {
+  // Wait for the group to be free, claim it, and see that the claim has held.
+  queue: { task: 'queue', done: 'claimed' },
+  claimed: { task: 'queue', done: 'choose', stop: 'restore' },
+  // Choose a batch. Warm instances go first, and then the pool has time to refill.
+  choose: { task: 'choose', done: 'raise', 'warm-replaced': 'pool', 'nothing-left': 'restore', stop: 'restore' },
+  pool: { task: 'choose', done: 'choose', stop: 'restore' },
+  // Add capacity, wait until it works, and then drain and terminate the batch.
+  raise: { task: 'surge', done: 'launch', stop: 'restore' },
+  launch: { task: 'surge', done: 'drain', setback: 'raise', stop: 'restore' },
+  drain: { task: 'retire', done: 'choose', setback: 'raise', stop: 'restore' },
+  // Roll back, after a success as after a stop: undo our changes to Nodes, and then remove what capacity is still ours.
+  restore: { task: 'heal', done: 'shed' },
+  shed: { task: 'heal', 'more-left': 'choose' },
+};
+
+/** What changes in a group's rotation with an event. One that the phase does not know changes nothing. */
+export function afterEvent({ phase }: Pick<Work, 'phase'>, event: PhaseEvent, now: number): Partial<Work> {
+  const next = PHASES[phase][event];
+  const givenUp = next === 'restore' && { leaving: [], awaited: [], vetted: [], rounds: 0 };
+  return next ? { ...givenUp, phase: next, phaseAt: now } : {};
+}
+
+/** Whether a group's rotation is putting things back. */
+export function isRollingBack({ phase }: Pick<Work, 'phase'>): boolean {
+  return PHASES[phase].task === 'heal';
+}
+
+/** The machine's task for a rotation's next pass. */
+export function taskOf({ order, groups, work }: Rotation): keyof typeof ROTATION_TASKS {
+  if (!groups) return 'admit';
+  return order.dryRun ? 'preview' : PHASES[work?.phase ?? 'queue'].task;
+}

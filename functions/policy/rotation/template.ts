@@ -1,0 +1,36 @@
+// Whether a group can be rotated, and whether an instance was launched from what it launches now.
+import type { Group, Member, Source, Template } from '../../model/aws.ts';
+import { digest } from '../../state/execution-names.ts';
+
+/** What in a group's own settings rules a rotation out, if anything. */
+export function obstacleInSettings({ weighted, suspended }: Pick<Group, 'weighted' | 'suspended'>): string | undefined {
+  if (weighted) {
+    return 'Its capacity is weighted, so adding one does not add one instance. Use an Instance Refresh, which our hooks drain.';
+  }
+  const needed = suspended.filter((name) => name === 'Launch' || name === 'Terminate');
+  return needed.length > 0 ? `Its process ${needed.join(' and ')} is suspended. Resume it.` : undefined;
+}
+
+function isSame(had: Source, wanted: Source): boolean {
+  if (wanted.configuration) return had.configuration === wanted.configuration;
+  const sameTemplate =
+    had.templateId && wanted.templateId
+      ? had.templateId === wanted.templateId
+      : had.templateName !== undefined && had.templateName === wanted.templateName;
+  return sameTemplate && had.version === wanted.version;
+}
+
+/** Whether an instance was launched from anything but what its group would launch one of its type from now. */
+export function isStale({ type, source: had = {} }: Member, { source, overrides }: Template): boolean {
+  const byType = overrides.filter((override) => override.type === type);
+  const applying = byType.length > 0 ? byType : overrides.filter((override) => !override.type);
+  const current = applying.length > 0 ? applying.map((override) => override.source ?? source) : [source];
+  return !current.some((wanted) => isSame(had, wanted));
+}
+
+/** Changes when the group would launch from something else. */
+export function fingerprintOf({ source, overrides }: Template): string {
+  const keyOf = (it: Source): string => it.configuration ?? `${it.templateId ?? it.templateName} ${it.version}`;
+  const own = overrides.flatMap((override) => (override.source ? `${override.type} ${keyOf(override.source)}` : []));
+  return digest([keyOf(source), own.sort()]);
+}

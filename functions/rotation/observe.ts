@@ -1,0 +1,74 @@
+// Reads a group, its instances and their Nodes.
+import { drawnFromPool } from '../aws/activities.ts';
+import { instancesOfGroup } from '../aws/ec2.ts';
+import { activeRefresh, membersOf, readGroup } from '../aws/groups.ts';
+import { ROTATION_TAGS } from '../contract.ts';
+import type { Group, Instance } from '../model/aws.ts';
+import { isDeparting, isWarm } from '../model/lifecycle-states.ts';
+import { liveliest } from '../model/objects.ts';
+import { listSome } from '../model/text.ts';
+import { departuresFrom, type GroupSnapshot } from '../policy/rotation/hosts.ts';
+import { isRollingBack } from '../policy/rotation/phases.ts';
+import { obstacleInSettings } from '../policy/rotation/template.ts';
+import { ourHooks } from '../runtime/managed.ts';
+import type { Scope } from '../runtime/pass.ts';
+import { parseSurge } from '../state/surge.ts';
+import { addNote, countReplaced, type GroupPass, stop } from './group-pass.ts';
+
+/** Completes a read of a group. `gone` are instances that we have terminated, whatever the read says, unless they have gone to the pool. */
+export async function observeGroup(
+  group: Group,
+  gone: readonly string[],
+  { cluster, signal }: Scope,
+): Promise<GroupSnapshot> {
+  const { since } = parseSurge(group.tags[ROTATION_TAGS.surge]);
+  const [members, powers, { items: nodes }, draws] = await Promise.all([
+    membersOf(group, signal),
+    instancesOfGroup(group.name, signal),
+    cluster.nodes.list(),
+    group.hasWarmPool && since > 0 ? drawnFromPool(group.name, since, signal) : undefined,
+  ]);
+  const byInstance = Map.groupBy(nodes, ({ instanceId }) => instanceId);
+  const at = Date.now();
+  const unlisted: Instance = { power: 'on', launchedAt: at };
+  const hosts = members
+    .filter((member) => !isDeparting(member) && (!gone.includes(member.id) || isWarm(member)))
+    .map((member) => ({
+      ...member,
+      ...(powers.get(member.id) ?? unlisted),
+      drawnAt: draws?.get(member.id),
+      node: liveliest(byInstance.get(member.id) ?? [], member.id),
+    }));
+  return { at, group, hosts, nodes };
+}
+
+/** Acts on who has left. An old instance counts as done, and a new one that never worked stops the rotation. */
+export function noteDepartures(pass: GroupPass): void {
+  const { rotation, work, snapshot } = pass;
+  const { leavers, failed, change } = departuresFrom(work, snapshot);
+  Object.assign(work, change);
+  if (isRollingBack(work)) return;
+  countReplaced(rotation, leavers.length);
+  for (const id of leavers) addNote(rotation, `${id} left during its batch, and counts as replaced.`);
+  if (failed.length === 0) return;
+  const remedy = "Its `launch` execution or the group's activity history says why.";
+  stop(pass, `New instance ${listSome(failed)} was terminated before its node was seen to be Ready. ${remedy}`);
+}
+
+/** Reads the group afresh, for a decision that must not rest on what the start of the pass saw. */
+export async function observeAgain(pass: GroupPass): Promise<void> {
+  const { work, scope } = pass;
+  const group = await readGroup(work.group, scope.signal);
+  if (!group) throw new Error(`Group ${work.group} has been deleted`);
+  pass.snapshot = await observeGroup(group, work.gone, scope);
+  noteDepartures(pass);
+}
+
+/** What rules out a rotation of a group now, and the remedy, if anything does. */
+export async function obstacleIn(group: Group, signal: AbortSignal): Promise<string | undefined> {
+  const [refresh, hooks] = await Promise.all([activeRefresh(group.name, signal), ourHooks(group.name, signal)]);
+  if (refresh) return `An Instance Refresh (${refresh}) is running on it. Wait for that to end, or cancel it.`;
+  if (!hooks.terminate)
+    return 'It lacks our terminate hook, which takes a node out of its load balancers. Put the hook back.';
+  return obstacleInSettings(group);
+}

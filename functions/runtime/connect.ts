@@ -1,0 +1,47 @@
+import { Agent } from 'node:https';
+import { readEndpoint, tokenFor } from '../aws/eks.ts';
+import { ClusterError } from '../kubernetes/cluster-error.ts';
+import { type Connection, connectionTo } from '../kubernetes/connection.ts';
+import { describeError } from '../model/text.ts';
+
+/** A NAT gateway or load balancer forgets a connection after 350 s of silence, and tells neither end. */
+const LONGEST_IDLE_MS = 240_000;
+
+/** By cluster. They are kept between invocations, and with them the open connections. */
+const routes = new Map<string, { readonly server: string; readonly agent: Agent; readonly usedAt: number }>();
+
+async function newRoute(
+  clusterName: string,
+  signal: AbortSignal,
+): Promise<{ server: string; agent: Agent } | undefined> {
+  const endpoint = await readEndpoint(clusterName, signal).catch((error: unknown) => {
+    throw new ClusterError(`DescribeCluster failed: ${describeError(error)}`);
+  });
+  return (
+    endpoint && {
+      server: endpoint.server,
+      agent: new Agent({ ca: endpoint.ca, rejectUnauthorized: true, keepAlive: true }),
+    }
+  );
+}
+
+/** Access to a cluster with a freshly signed token, or undefined when the cluster has been deleted. */
+export async function connect(
+  clusterName: string,
+  now: number,
+  signal: AbortSignal,
+  patient = false,
+): Promise<Connection | undefined> {
+  const kept = routes.get(clusterName);
+  if (kept && now - kept.usedAt > LONGEST_IDLE_MS) kept.agent.destroy();
+  const route = kept ?? (await newRoute(clusterName, signal));
+  if (!route) return undefined;
+  routes.set(clusterName, { ...route, usedAt: now });
+  return connectionTo({ ...route, token: await tokenFor(clusterName), signal, patient });
+}
+
+/** Makes the next `connect` ask EKS again. Call it after a failure: the cluster may be gone, or have a new endpoint. */
+export function disconnect(): void {
+  for (const { agent } of routes.values()) agent.destroy();
+  routes.clear();
+}

@@ -1,0 +1,26 @@
+import { ENV, type Settings, type UserSteps } from '../contract.ts';
+import { parseSettings } from '../state/settings.ts';
+
+/** The value of an environment variable that the construct or Lambda sets. */
+export function environment(name: string): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`The function's environment variable ${name} is not set. Deploy the stack again.`);
+  return value;
+}
+
+/** The name of the cluster that the latest deployment looks after. */
+export function ourCluster(): string {
+  return environment(ENV.clusterName);
+}
+
+/** The ARNs of the steps that the user gave. */
+export function ourUserSteps(): UserSteps {
+  return JSON.parse(process.env[ENV.userSteps] ?? '{}');
+}
+
+/** A group's settings, from its hook's metadata. Where that is absent or not ours, they are the stack's own. */
+export function readSettings(metadata: string | null | undefined): Settings {
+  const settings = parseSettings(metadata) ?? parseSettings(environment(ENV.defaultMetadata));
+  if (!settings) throw new Error("The function's default settings cannot be read. Deploy the stack again.");
+  return settings;
+}

@@ -1,0 +1,18 @@
+import { Logger } from '@aws-lambda-powertools/logger';
+import { Metrics } from '@aws-lambda-powertools/metrics';
+import { ENV, METRIC_NAMESPACE, type MetricName, SERVICE_NAME } from '../contract.ts';
+
+/** The functions' structured log. */
+export const logger: Logger = new Logger({ serviceName: SERVICE_NAME });
+
+/** The functions' metrics, which reach CloudWatch through the log. */
+export const metrics: Metrics = new Metrics({
+  namespace: METRIC_NAMESPACE,
+  serviceName: SERVICE_NAME,
+  defaultDimensions: { cluster: process.env[ENV.clusterName] ?? 'unknown' },
+});
+
+/** Records one value. It is published when the invocation ends. */
+export function measure(name: MetricName, value = 1): void {
+  metrics.addMetric(name, name.endsWith('Seconds') ? 'Seconds' : 'Count', value);
+}

@@ -1,0 +1,68 @@
+// The two states that a pass of a drain or a launch can hand to its machine.
+import * as z from 'zod/mini';
+import { OUTCOME_SUCCEEDS, type Report, type State } from '../contract.ts';
+import type { Ending } from '../model/result.ts';
+import { clip } from '../model/text.ts';
+import { withActionClosed } from './events.ts';
+import { type WaitState, waitStateSchema } from './wait.ts';
+
+/** A cause goes into a chat message whole. */
+const LONGEST_CAUSE = 4000;
+
+/** What the machine does until the next pass, and if Lambda fails from then on. */
+interface Pause {
+  readonly waitSeconds: number;
+  readonly nextPassAt: number;
+  readonly giveUpAt: number;
+  /** Giving up sends ABANDON. */
+  readonly abandons?: boolean;
+}
+
+/** What every report says, whatever its outcome. */
+export function factsOf({
+  instanceId,
+  state,
+}: {
+  instanceId: string;
+  state: WaitState;
+}): Omit<Report, 'outcome' | 'message'> {
+  return { instance: instanceId, node: state.node?.name, notes: [...state.warnings, ...state.notes] };
+}
+
+/** The state that makes the machine wait. */
+export function waitingState(
+  { version, execution, event }: State,
+  state: WaitState,
+  report: Report,
+  pause: Pause,
+): State {
+  return {
+    report,
+    next: { done: false, succeeded: false, waitSeconds: pause.waitSeconds },
+    completion: { result: pause.abandons ? 'ABANDON' : 'CONTINUE', attempts: 0 },
+    outage: {
+      giveUpAt: new Date(pause.giveUpAt).toISOString(),
+      secondsLeft: Math.ceil((pause.giveUpAt - pause.nextPassAt) / 1000),
+    },
+    ...{ version, execution, event, memory: z.encode(waitStateSchema, state) },
+  };
+}
+
+/** The state that makes the machine complete the action. */
+export function endedState(
+  { version, execution, event, outage }: State,
+  state: WaitState,
+  { outcome, message }: Ending,
+  facts: Omit<Report, 'outcome' | 'message'>,
+): State {
+  const succeeded = OUTCOME_SUCCEEDS[outcome];
+  // A failed execution has no output, only the message as its cause.
+  const cause = clip([message, ...(facts.notes ?? [])].join(' '), LONGEST_CAUSE);
+  const ended: State = {
+    report: { outcome, message: succeeded ? message : cause, ...facts },
+    next: { done: true, succeeded, waitSeconds: 0 },
+    completion: { result: outcome === 'retained' || outcome === 'not-ready' ? 'ABANDON' : 'CONTINUE', attempts: 0 },
+    ...{ version, execution, event, outage, memory: z.encode(waitStateSchema, state) },
+  };
+  return outcome === 'stale' ? withActionClosed(ended) : ended;
+}

@@ -1,0 +1,112 @@
+// What one pass of a rotation hands to the next, under the execution's key `memory`.
+import * as z from 'zod/mini';
+import { count, stored, storedAs, strings, text, time } from './fields.ts';
+import { surgeSchema } from './surge.ts';
+import { waitStateSchema } from './wait.ts';
+
+const orderSchema = stored({
+  /** Who asked. `heal` is the sweeper's rollback, which replaces nothing. */
+  kind: z.enum(['operator', 'maintenance', 'heal']),
+  groups: z.optional(z.array(z.string())),
+  select: z.enum(['stale', 'all']),
+  instances: z.optional(z.array(z.string())),
+  selector: z.optional(z.array(stored({ key: z.string(), operator: z.string(), values: z.array(z.string()) }))),
+  batch: stored({ size: z.number(), percent: z.boolean() }),
+  dryRun: z.boolean(),
+});
+
+/** What a rotation is to do. */
+export type Order = z.infer<typeof orderSchema>;
+
+const drainSchema = stored({ startedAt: z.number(), visitedAt: z.number(), state: waitStateSchema });
+
+const leaverSchema = stored({
+  id: z.string(),
+  /** Absent until its drain has begun. */
+  drain: z.optional(storedAs({ state: 'memory' }, drainSchema)),
+});
+
+const workSchema = stored({
+  group: z.string(),
+  phase: z.enum(['queue', 'claimed', 'choose', 'pool', 'raise', 'launch', 'drain', 'restore', 'shed']),
+  phaseAt: z.number(),
+  /** The metadata of our hook on the group, which has its settings. */
+  metadata: text,
+  surge: surgeSchema,
+  /** The instances to remove now: a batch of old ones or, in a rollback, extra ones. */
+  leaving: z._default(z.array(leaverSchema), () => []),
+  /** Those that we have just terminated, which a read that lags may still show in service. */
+  gone: strings,
+  /** The batch's new instances, and those of them that have been seen to work. */
+  awaited: strings,
+  vetted: strings,
+  /** Every new instance has appeared, so any later one is someone else's. */
+  launched: z._default(z.boolean(), false),
+  /** How many of them must go on working while the batch is drained. */
+  needed: count,
+  /** How many batches of instances in service have begun. */
+  batches: count,
+  /** How often this batch has had to add capacity again or, in a rollback, to choose extra instances. */
+  rounds: count,
+  /** At the start of the last batch: the template's fingerprint, and how many instances were left to replace. */
+  fingerprint: text,
+  remaining: count,
+  /** In a rollback, since when the group has had fewer instances than it desires. */
+  shortSince: time,
+  /** How many batches in a row have left no fewer. */
+  futile: count,
+});
+
+const planSchema = stored({
+  group: z.string(),
+  /** Instance ids. */
+  batches: z.array(z.array(z.string())),
+  warm: z.array(z.string()),
+  /** How many instances would be replaced, listed or not. */
+  total: z.number(),
+});
+
+const fields = stored({
+  order: orderSchema,
+  /** The name of the first execution, and when it started. */
+  name: z.string(),
+  startedAt: z.number(),
+  /** The groups that are yet to be begun. Absent until the order has been checked against them. */
+  groups: z.optional(z.array(z.string())),
+  work: z.optional(storedAs({ surge: 'ledger' }, workSchema)),
+  /** Why the rotation is rolling back and will go no further. */
+  stop: text,
+  replaced: count,
+  notes: strings,
+  /** What the rollback could not put back. */
+  left: strings,
+  /** The start of the present run of failed passes. */
+  failingSince: time,
+  /** How many executions came before this one, and the name of the last. */
+  part: count,
+  predecessor: text,
+  /** An upper estimate of this execution's history events, and when its next pass is due. */
+  events: count,
+  dueAt: time,
+  /** A dry run's results, and the last instance of the present group whose pods it has asked about. */
+  plan: z._default(z.array(planSchema), () => []),
+  blockers: z._default(z.array(stored({ by: z.string(), pod: text, node: text, reason: z.string() })), () => []),
+  checkedTo: text,
+});
+
+/** A stored format. */
+export const rotationSchema = storedAs({ failingSince: 'blindSince' }, fields);
+
+/** One rotation. A pass updates it as it goes, so that a fault loses nothing. Times are epoch milliseconds. */
+export type Rotation = z.infer<typeof fields>;
+
+/** The rotation of one group. */
+export type Work = z.infer<typeof workSchema>;
+
+/** An instance that is being removed. */
+export type Leaver = z.infer<typeof leaverSchema>;
+
+/** The work on a group before its turn has come. */
+export function newWork(group: string, now: number): Work {
+  return workSchema.parse({ group, phase: 'queue', phaseAt: now, surge: {} });
+}

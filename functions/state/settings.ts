@@ -1,0 +1,35 @@
+import * as z from 'zod/mini';
+import { DEFAULT_SETTINGS, type Settings } from '../contract.ts';
+import { parseJson } from './fields.ts';
+
+const seconds = z.number().check(z.positive());
+
+// A hook outlives a deployment, so a field that its metadata lacks has its default.
+
+const hookMetadata = z.object({
+  drain: z.object({
+    timeoutSeconds: z.nullable(seconds),
+    maxHoldSeconds: seconds,
+    deadlineSeconds: seconds,
+    onTimeout: z.optional(z.enum(['delete', 'retain'])),
+    waitForVolumes: z.optional(z.boolean()),
+    waitForLoadBalancers: z.optional(z.boolean()),
+  }),
+  launch: z.optional(
+    z.partial(
+      z.object({
+        enabled: z.boolean(),
+        timeoutSeconds: seconds,
+        warmupSeconds: z.number(),
+        startupTaints: z.array(z.string()),
+        requiredLabels: z.record(z.string(), z.string()),
+      }),
+    ),
+  ),
+});
+
+/** The settings in a hook's metadata, unless that is absent or not ours. */
+export function parseSettings(metadata: string | null | undefined): Settings | undefined {
+  const { drain, launch } = parseJson(hookMetadata, metadata) ?? {};
+  return drain && { drain: { ...DEFAULT_SETTINGS.drain, ...drain }, launch: { ...DEFAULT_SETTINGS.launch, ...launch } };
+}

@@ -1,0 +1,92 @@
+// What one pass of a drain or a launch hands to the next, under the execution's key `memory`.
+import * as z from 'zod/mini';
+import { count, flag, stored, storedAs, strings, text, time } from './fields.ts';
+
+const userStep = z.optional(stored({ askedAt: z.number(), over: z.boolean() }));
+
+const fields = stored({
+  firstPassAt: time,
+  /** The last heartbeat that succeeded. Until there is one, we do not know that the action is open. */
+  heartbeatAt: time,
+  hook: z.optional(stored({ heartbeatSeconds: z.number(), globalSeconds: z.number() })),
+  /** What a Spot warning does not say: the instance's group, and the metadata of our hook on it. */
+  spot: z.optional(stored({ group: z.string(), metadata: text })),
+  /** When EC2 takes a Spot instance back. */
+  reclaimedAt: time,
+  /** Whether the drain ends in retention where it would override. Absent until that is known. */
+  retains: flag,
+  instanceSeenAt: time,
+  /** When the group was last seen to have room for instances. */
+  groupSeenAt: time,
+  isSpot: flag,
+  vpcId: text,
+  node: z.optional(stored({ name: z.string(), uid: z.string() })),
+  /** When we first saw the Node cordoned. */
+  cordonedAt: time,
+  siblingsCordoned: flag,
+  /** The wait for the group's other nodes is over. */
+  groupReady: flag,
+  beforeDrain: userStep,
+  afterDrain: userStep,
+  /** Refusals are timed from the start of the wave. */
+  wave: z.optional(stored({ number: z.number(), startedAt: z.number() })),
+  /** The latest end of a grace period that has begun, and of a hold or a pause. */
+  graceEndsAt: time,
+  holdEndsAt: time,
+  /** Of the pods that are yet to be evicted: the longest grace period, and the first that the deadline calls for. */
+  longestGraceSeconds: time,
+  nextEvictionBy: time,
+  /** The start of the present run of failed passes. */
+  failingSince: time,
+  /** By a controller's UID, when we first evicted a pod that it had put on the node in spite of the cordon. */
+  returningSince: z._default(z.record(z.string(), z.number()), () => ({})),
+  /** By the start of an owner's UID, the second of the drain from which its last replica was spared. */
+  spared: z._default(z.record(z.string(), z.number()), () => ({})),
+  usesVolumes: flag,
+  /** When the last pod had stopped. */
+  emptyAt: time,
+  balancers: z.optional(
+    stored({
+      startedAt: z.number(),
+      /** The last target group that the search has looked at. They are taken in order. */
+      searchedTo: z.string(),
+      searched: z.boolean(),
+      /** No classic load balancer lists the instance, so a search that goes on need not ask again. */
+      inNoClassic: flag,
+      holding: z.array(z.string()),
+      pauseMs: z.number(),
+      notBefore: z.number(),
+      failingSince: time,
+    }),
+  ),
+  evicted: count,
+  deleted: count,
+  /** How many refusals and holds were overridden without a delete. */
+  overridden: count,
+  /** A few of the overrides, each with its reason. */
+  overrides: strings,
+  /** About the drain as a whole, and so not crowded out by notes about pods. */
+  warnings: strings,
+  notes: strings,
+  /** Only of a launch. A Ready condition from before this is left over from an earlier boot. */
+  bootedAt: time,
+  /** Only of a launch: when its last good pass ended, and why we cannot vouch for all of it, if we cannot. */
+  seenAt: time,
+  gap: text,
+});
+
+/** A stored format. A launch shares it with a drain, because it drains a node that joins on its way to the warm pool. */
+export const waitStateSchema = storedAs({ failingSince: 'blindSince', nextEvictionBy: 'nextSignalBy' }, fields);
+
+/** What one pass hands to the next. */
+export type WaitState = Readonly<z.infer<typeof fields>>;
+
+/** The state of a drain that has not begun, less what is known already. */
+export function newWaitState(known: Partial<WaitState> = {}): WaitState {
+  return fields.parse(known);
+}
+
+/** The first state of an execution that follows one which was stopped: it gives up only once it has seen the pods. */
+export function resumedState(deadline: number): Pick<WaitState, 'holdEndsAt'> {
+  return { holdEndsAt: deadline };
+}
