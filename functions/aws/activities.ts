@@ -2,8 +2,7 @@ import {
   paginateDescribeScalingActivities,
   type DescribeScalingActivitiesCommandInput as Query,
 } from '@aws-sdk/client-auto-scaling';
-import { LONGEST_HOLD_SECONDS } from '../contract.ts';
-import type { Activity } from '../model/aws.ts';
+import { type Activity, LONGEST_HOLD_SECONDS } from '../model/index.ts';
 import { autoScaling } from './groups.ts';
 
 /** Before its hook, an instance may spend an hour leaving the load balancers that are attached to its group. */

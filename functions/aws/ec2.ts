@@ -6,7 +6,7 @@ import {
   type Reservation,
   TerminateInstancesCommand,
 } from '@aws-sdk/client-ec2';
-import type { Instance, Source, Template } from '../model/aws.ts';
+import type { Instance, Source, Template } from '../model/index.ts';
 import { CLIENT_CONFIG, unless } from './client.ts';
 
 const VALUES_PER_FILTER = 200;

@@ -9,7 +9,7 @@ import {
   paginateDescribeAutoScalingInstances,
   paginateDescribeWarmPool,
 } from '@aws-sdk/client-auto-scaling';
-import type { Group, Member, Source } from '../model/aws.ts';
+import type { Group, Member, Source } from '../model/index.ts';
 import { CLIENT_CONFIG } from './client.ts';
 
 const NAMES_PER_CALL = 50;

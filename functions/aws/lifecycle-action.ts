@@ -3,8 +3,7 @@ import {
   DescribeLifecycleHooksCommand,
   RecordLifecycleActionHeartbeatCommand,
 } from '@aws-sdk/client-auto-scaling';
-import { NO_ACTIVE_ACTION } from '../contract.ts';
-import type { Hook, LifecycleAction } from '../model/aws.ts';
+import { type Hook, type LifecycleAction, NO_ACTIVE_ACTION } from '../model/index.ts';
 import { autoScaling } from './groups.ts';
 
 function identify({ group, hook, instanceId, token }: LifecycleAction) {

@@ -4,7 +4,7 @@ import {
   SFNClient,
   StartExecutionCommand,
 } from '@aws-sdk/client-sfn';
-import { PASS_TIMEOUT_SECONDS } from '../contract.ts';
+import { PASS_TIMEOUT_SECONDS } from '../model/index.ts';
 import { CLIENT_CONFIG, unless } from './client.ts';
 
 const client = new SFNClient(CLIENT_CONFIG);

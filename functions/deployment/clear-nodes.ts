@@ -2,16 +2,12 @@
 import pMap from 'p-map';
 import { instancesNamed } from '../aws/ec2.ts';
 import { membersOf, readGroup } from '../aws/groups.ts';
-import { ROTATION_KEYS, ROTATION_TAGS } from '../contract.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
-import type { Member } from '../model/aws.ts';
-import type { Node, NodeChange } from '../model/objects.ts';
-import { listSome } from '../model/text.ts';
+import { listSome, type Member, type Node, type NodeChange, ROTATION_KEYS, ROTATION_TAGS } from '../model/index.ts';
 import { undoDrain } from '../policy/node-changes.ts';
 import { decideClearing } from '../policy/removal.ts';
-import { undoRotation } from '../policy/rotation/node-changes.ts';
-import { connect } from '../runtime/connect.ts';
-import { hasOurHooks } from '../runtime/managed.ts';
+import { undoRotation } from '../policy/rotation/index.ts';
+import { connect, hasOurHooks } from '../runtime/index.ts';
 import { NotYet } from './persist.ts';
 
 const CONCURRENT_PATCHES = 10;

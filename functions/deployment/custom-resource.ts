@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
-import { clip, describeError } from '../model/text.ts';
+import { clip, describeError } from '../model/index.ts';
 import { logger } from '../runtime/telemetry.ts';
 
 /** Kept for the reply. Without one, CloudFormation waits until the resource times out. */

@@ -1,15 +1,12 @@
 // What is under way at a group's hooks. Deleting a hook abandons its launches, and releases its drains.
 import { membersOf } from '../aws/groups.ts';
 import { complete, heartbeat } from '../aws/lifecycle-action.ts';
-import { hookName, type Transition } from '../contract.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
-import type { Group, Member, OurHooks } from '../model/aws.ts';
-import { isWarming, type Move, movesAhead, movesWaiting } from '../model/lifecycle-states.ts';
-import { wouldMove } from '../policy/drain/pod-policy.ts';
+import type { Group, Member, Move, OurHooks, Transition } from '../model/index.ts';
+import { hookName, isWarming, movesAhead, movesWaiting } from '../model/index.ts';
+import { wouldMove } from '../policy/drain/index.ts';
 import type { InstanceWork } from '../policy/removal.ts';
-import { connect } from '../runtime/connect.ts';
-import { ourHooks } from '../runtime/managed.ts';
-import { logger } from '../runtime/telemetry.ts';
+import { connect, logger, ourHooks } from '../runtime/index.ts';
 
 /** The cluster whose hooks are to go, and the time. */
 interface Removing {

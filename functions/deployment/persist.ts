@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeError } from '../model/text.ts';
+import { describeError } from '../model/index.ts';
 import { disconnect } from '../runtime/connect.ts';
 
 const FIRST_RETRY_MS = 2_000;

@@ -4,11 +4,8 @@ import { readGroup } from '../aws/groups.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
 import type { Connection } from '../kubernetes/connection.ts';
 import { missingRights } from '../kubernetes/rights.ts';
-import { isServing } from '../model/lifecycle-states.ts';
-import { listSome } from '../model/text.ts';
-import { connect } from '../runtime/connect.ts';
-import { ourHooks } from '../runtime/managed.ts';
-import { logger } from '../runtime/telemetry.ts';
+import { isServing, listSome } from '../model/index.ts';
+import { connect, logger, ourHooks } from '../runtime/index.ts';
 import { AWS_ADVICE, CLUSTER_ADVICE, noSuchCluster } from './cluster-check.ts';
 import { NotYet, persist, Refused } from './persist.ts';
 

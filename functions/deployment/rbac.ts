@@ -5,9 +5,8 @@ import {
   type V1ClusterRole,
   type V1ClusterRoleBinding,
 } from '@kubernetes/client-node';
-import { ENV } from '../contract.ts';
 import { request, unlessCode } from '../kubernetes/cluster-error.ts';
-import { describeError } from '../model/text.ts';
+import { describeError, ENV } from '../model/index.ts';
 import { connect } from '../runtime/connect.ts';
 import { environment, ourCluster } from '../runtime/environment.ts';
 import { abortWithin } from '../runtime/handler.ts';

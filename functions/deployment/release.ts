@@ -1,18 +1,9 @@
 import { readCluster } from '../aws/eks.ts';
 import { instancesInWork, runningExecutions } from '../aws/step-functions.ts';
-import { ENV } from '../contract.ts';
-import type { Group } from '../model/aws.ts';
-import {
-  ARRIVAL_MS,
-  drainInTheWay,
-  type InstanceWork,
-  LAST_CORDON_MS,
-  launchInTheWay,
-  type Obstacle,
-  type Occasion,
-  rotationInTheWay,
-} from '../policy/removal.ts';
-import { environment } from '../runtime/environment.ts';
+import { ENV, type Group } from '../model/index.ts';
+import type { InstanceWork, Obstacle, Occasion } from '../policy/removal.ts';
+import { ARRIVAL_MS, drainInTheWay, LAST_CORDON_MS, launchInTheWay, rotationInTheWay } from '../policy/removal.ts';
+import { environment } from '../runtime/index.ts';
 import { AWS_ADVICE } from './cluster-check.ts';
 import { settleGroup } from './open-work.ts';
 import { NotYet, persist, Refused } from './persist.ts';

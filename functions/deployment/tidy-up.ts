@@ -2,14 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { membersOf, readGroups } from '../aws/groups.ts';
 import { startExecution } from '../aws/step-functions.ts';
-import { ENV, type GuardProperties, ROTATION_TAGS } from '../contract.ts';
-import type { Group } from '../model/aws.ts';
-import { isDeparting, isServing } from '../model/lifecycle-states.ts';
-import { describeError } from '../model/text.ts';
-import { environment } from '../runtime/environment.ts';
-import { abortWithin } from '../runtime/handler.ts';
-import { hasOurHooks } from '../runtime/managed.ts';
-import { logger } from '../runtime/telemetry.ts';
+import type { Group, GuardProperties } from '../model/index.ts';
+import { describeError, ENV, isDeparting, isServing, ROTATION_TAGS } from '../model/index.ts';
+import { abortWithin, environment, hasOurHooks, logger } from '../runtime/index.ts';
 import { executionName } from '../state/execution-names.ts';
 import { CLEARING_ADVICE, clearNodes } from './clear-nodes.ts';
 import { AWS_ADVICE } from './cluster-check.ts';

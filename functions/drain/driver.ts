@@ -1,10 +1,7 @@
-import { ANNOTATIONS } from '../contract.ts';
-import type { Result } from '../model/result.ts';
-import { decideDrain } from '../policy/drain/decide.ts';
-import { recordResults } from '../policy/drain/record.ts';
-import type { ActionResult, Drain, DrainAction, Replies, Start } from '../policy/drain/types.ts';
-import { drive } from '../runtime/drive.ts';
-import type { Scope } from '../runtime/pass.ts';
+import { ANNOTATIONS, type Result } from '../model/index.ts';
+import type { ActionResult, Drain, DrainAction, Replies, Start } from '../policy/drain/index.ts';
+import { decideDrain, recordResult } from '../policy/drain/index.ts';
+import { drive, type Scope } from '../runtime/index.ts';
 import { execute } from './execute.ts';
 import { Observer } from './observer.ts';
 
@@ -19,7 +16,9 @@ export async function drainNode(drain: Drain, start: Start, scope: Scope): Promi
     return await drive<DrainAction>(watcher, {
       decide(now, watchBroke) {
         startedAt ??= now;
-        ({ state: drain.state, replies } = recordResults(drain.state, replies, results.splice(0), now));
+        for (const result of results.splice(0)) {
+          ({ state: drain.state, replies } = recordResult({ state: drain.state, replies }, result, now));
+        }
         const seen = { ...start, ...observer.snapshot(), ...replies, startedAt, returnBy: scope.returnBy, watchBroke };
         const decision = decideDrain(drain, seen, now);
         drain.state = decision.state;

@@ -1,20 +1,13 @@
 // Carries out a drain's actions. What to do, and what a result means, is for `policy/drain/` to say.
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { ANNOTATIONS } from '../contract.ts';
 import type { Cluster } from '../kubernetes/cluster.ts';
 import { ClusterError, hasCode } from '../kubernetes/cluster-error.ts';
-import { type Node, nameOf, type Pod, type Refusal } from '../model/objects.ts';
-import { describeError, formatTime } from '../model/text.ts';
-import { rivalsOf } from '../policy/drain/pdb.ts';
-import { describeOverride } from '../policy/drain/reasons.ts';
-import { graceWithin } from '../policy/drain/timing.ts';
-import type { ActionResult, Answers, Drain, DrainAction, Removal } from '../policy/drain/types.ts';
+import { ANNOTATIONS, describeError, formatTime, type Node, nameOf, type Pod, type Refusal } from '../model/index.ts';
+import type { ActionResult, Answers, Drain, DrainAction, Removal } from '../policy/drain/index.ts';
+import { describeOverride, graceWithin, rivalsOf } from '../policy/drain/index.ts';
 import { cordon, exclude } from '../policy/node-changes.ts';
-import { keepOpen } from '../runtime/heartbeat.ts';
-import type { Scope } from '../runtime/pass.ts';
-import { logger } from '../runtime/telemetry.ts';
-import { askUserStep } from '../runtime/user-step.ts';
+import { askUserStep, keepOpen, logger, type Scope } from '../runtime/index.ts';
 import { checkGroup, readDestination } from './group.ts';
 import { deregister } from './load-balancers.ts';
 import type { Observer } from './observer.ts';

@@ -3,15 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { readInstance } from '../aws/ec2.ts';
 import { readGroup, warmInstances } from '../aws/groups.ts';
-import type { Group } from '../model/aws.ts';
-import { isLeavingService } from '../model/lifecycle-states.ts';
-import type { Node } from '../model/objects.ts';
-import { describeError } from '../model/text.ts';
-import { instancesToCheck, shortfallOf } from '../policy/drain/gates.ts';
-import type { Reason } from '../policy/drain/reasons.ts';
-import type { Answers, Drain } from '../policy/drain/types.ts';
+import { describeError, type Group, isLeavingService, type Node } from '../model/index.ts';
+import { type Answers, type Drain, instancesToCheck, type Reason, shortfallOf } from '../policy/drain/index.ts';
 import { cordon } from '../policy/node-changes.ts';
-import type { Scope } from '../runtime/pass.ts';
+import type { Scope } from '../runtime/index.ts';
 
 const CONCURRENT_CORDONS = 3;
 const ROUNDS = 3;

@@ -2,14 +2,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isThrottled } from '../aws/client.ts';
 import type { LoadBalancers } from '../aws/load-balancers.ts';
-import { type Waiting, waitingUntil } from '../model/result.ts';
-import { describeError, listSome, noted } from '../model/text.ts';
+import { describeError, listSome, noted, type Waiting, waitingUntil } from '../model/index.ts';
 import { cutoffOf } from '../policy/deadlines.ts';
-import { modeOf } from '../policy/drain/mode.ts';
-import { timeoutFrom } from '../policy/drain/timing.ts';
-import type { Drain } from '../policy/drain/types.ts';
-import { abortAt } from '../runtime/handler.ts';
-import { amendState } from '../runtime/heartbeat.ts';
+import { type Drain, modeOf, timeoutFrom } from '../policy/drain/index.ts';
+import { abortAt, amendState } from '../runtime/index.ts';
 import type { WaitState } from '../state/wait.ts';
 
 /** The pause between calls at first. The account's limit is 10 a second, and the cluster's controller needs some. */

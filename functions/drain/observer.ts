@@ -1,9 +1,7 @@
 import type { Cluster } from '../kubernetes/cluster.ts';
 import type { Watcher } from '../kubernetes/watcher.ts';
-import type { Attachment, Node, NodeChange, Pdb, Pod } from '../model/objects.ts';
-import { ownerKeyOf, sharedLabels } from '../policy/drain/last-replica.ts';
-import { pdbsCovering } from '../policy/drain/pdb.ts';
-import type { Snapshot } from '../policy/drain/types.ts';
+import type { Attachment, Node, NodeChange, Pdb, Pod } from '../model/index.ts';
+import { ownerKeyOf, pdbsCovering, type Snapshot, sharedLabels } from '../policy/drain/index.ts';
 
 /** Each watch is a connection. The other owners' replacements are seen by the next pass. */
 const MOST_WATCHED_OWNERS = 20;

@@ -1,20 +1,25 @@
 // One pass of a `drain` or `interruption` execution: everything up to the Node, which then goes to the driver.
 import { readInstance } from '../aws/ec2.ts';
 import { groupNameOf } from '../aws/groups.ts';
-import type { PassRequest, State } from '../contract.ts';
-import type { Ending, Result } from '../model/result.ts';
-import { describeError, noted } from '../model/text.ts';
+import { describeError, type Ending, noted, type PassRequest, type Result, type State } from '../model/index.ts';
 import { abortRequestsAt, allowedSecondsOf, LAST_REQUEST_MS, SPOT_NOTICE_MS } from '../policy/deadlines.ts';
-import { endIfDead } from '../policy/drain/node-steps.ts';
-import { concludeDrain, decideDrainFault } from '../policy/drain/outcome.ts';
-import type { Drain, Start } from '../policy/drain/types.ts';
-import { leavesLoadBalancers } from '../policy/drain/waits.ts';
-import { ourCluster, ourUserSteps, readSettings } from '../runtime/environment.ts';
-import { abortAt, abortWithin, type Invocation, RETURN_MS } from '../runtime/handler.ts';
-import { amendState, keepOpen } from '../runtime/heartbeat.ts';
-import { ourHooks, whyNotRetain } from '../runtime/managed.ts';
-import { type Reach, runWaitPass } from '../runtime/pass.ts';
-import { logger } from '../runtime/telemetry.ts';
+import type { Drain, Start } from '../policy/drain/index.ts';
+import { concludeDrain, decideDrainFault, endIfDead, leavesLoadBalancers } from '../policy/drain/index.ts';
+import type { Invocation, Reach } from '../runtime/index.ts';
+import {
+  abortAt,
+  abortWithin,
+  amendState,
+  keepOpen,
+  logger,
+  ourCluster,
+  ourHooks,
+  ourUserSteps,
+  RETURN_MS,
+  readSettings,
+  runWaitPass,
+  whyNotRetain,
+} from '../runtime/index.ts';
 import { readLifecycleEvent, readSpotWarning } from '../state/events.ts';
 import { waitStateSchema } from '../state/wait.ts';
 import { drainNode } from './driver.ts';
@@ -125,13 +130,12 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
     },
     async afterFault(fault, now) {
       // What the pass saw before its fault was seen, so the failure began no earlier than its last request could have.
-      const failingSince = drain.state.failingSince ?? Math.max(startedAt, now - LAST_REQUEST_MS);
-      amendState(drain, { failingSince });
+      amendState(drain, { failingSince: drain.state.failingSince ?? Math.max(startedAt, now - LAST_REQUEST_MS) });
       // A Spot instance goes whatever the cluster does, and leaving its load balancers needs no cluster.
       if (drain.state.spot && leavesLoadBalancers(drain)) {
         await deregister(drain, now, now + SPOT_DEREGISTER_MS, abortAt(endsAt + RETURN_MS / 2));
       }
-      return endIfDead(drain, ec2.instance) ?? decideDrainFault(fault, failingSince, drain, now);
+      return endIfDead(drain, ec2.instance) ?? decideDrainFault(fault, drain, now);
     },
     conclude: (result, now) => concludeDrain(input, drain, result, now, Math.random()),
   });

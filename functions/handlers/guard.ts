@@ -1,9 +1,9 @@
 import { injectLambdaContext } from '@aws-lambda-powertools/logger/middleware';
 import middy, { type MiddyfiedHandler } from '@middy/core';
 import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
-import type { GuardProperties, KEEP_ACTIVE } from '../contract.ts';
 import { answerCloudFormation } from '../deployment/custom-resource.ts';
 import { guardFor } from '../deployment/guards.ts';
+import type { GuardProperties, KEEP_ACTIVE } from '../model/index.ts';
 import { logger } from '../runtime/telemetry.ts';
 
 type Event = CloudFormationCustomResourceEvent<GuardProperties> | typeof KEEP_ACTIVE;

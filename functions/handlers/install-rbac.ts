@@ -1,9 +1,9 @@
 import { injectLambdaContext } from '@aws-lambda-powertools/logger/middleware';
 import middy, { type MiddyfiedHandler } from '@middy/core';
 import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
-import type { KEEP_ACTIVE } from '../contract.ts';
 import { answerCloudFormation } from '../deployment/custom-resource.ts';
 import { rbacResource } from '../deployment/rbac.ts';
+import type { KEEP_ACTIVE } from '../model/index.ts';
 import { logger } from '../runtime/telemetry.ts';
 
 type Event = CloudFormationCustomResourceEvent | typeof KEEP_ACTIVE;

@@ -1,5 +1,5 @@
 import { ApiException, type V1Status } from '@kubernetes/client-node';
-import { clip, describeError } from '../model/text.ts';
+import { clip, describeError } from '../model/index.ts';
 
 /** The cluster did not answer, or did not do what we asked. */
 export class ClusterError extends Error {

@@ -1,5 +1,5 @@
 import { CoreV1Api, CustomObjectsApi, type KubernetesObject, setHeaderOptions } from '@kubernetes/client-node';
-import type { Attachment, Pdb } from '../model/objects.ts';
+import type { Attachment, Pdb } from '../model/index.ts';
 import { request, unlessCode } from './cluster-error.ts';
 import type { Connection } from './connection.ts';
 import { toAttachment, toPdb } from './convert.ts';

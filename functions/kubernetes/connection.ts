@@ -10,7 +10,7 @@ import {
   ServerConfiguration,
   wrapHttpLibrary,
 } from '@kubernetes/client-node';
-import { SERVICE_NAME } from '../contract.ts';
+import { SERVICE_NAME } from '../model/index.ts';
 
 /** An eviction may wait 10 s for an admission webhook, or for the server's own retries. */
 const REQUEST_TIMEOUT_MS = 15_000;

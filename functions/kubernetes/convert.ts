@@ -1,6 +1,6 @@
 // From the objects of the API to those of `model/`.
 import type { V1Node, V1Pod, V1PodDisruptionBudget, V1Toleration, V1VolumeAttachment } from '@kubernetes/client-node';
-import type { Attachment, Namespaced, Node, Pdb, Pod } from '../model/objects.ts';
+import type { Attachment, Namespaced, Node, Pdb, Pod } from '../model/index.ts';
 
 const CRITICAL_PRIORITY = 2_000_000_000;
 

@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CoreV1Api } from '@kubernetes/client-node';
-import { SERVICE_NAME } from '../contract.ts';
-import type { Node } from '../model/objects.ts';
-import { clip, describeError } from '../model/text.ts';
+import { clip, describeError, type Node, SERVICE_NAME } from '../model/index.ts';
 import { logger } from '../runtime/telemetry.ts';
 
 const LONGEST_MESSAGE = 1000;

@@ -1,6 +1,5 @@
 import type { V1Status } from '@kubernetes/client-node';
-import type { EvictionReply } from '../model/objects.ts';
-import { clip } from '../model/text.ts';
+import { clip, type EvictionReply } from '../model/index.ts';
 
 const TWO_BUDGETS = 'more than one PodDisruptionBudget';
 const ADMISSION = /admission webhook|failed calling webhook|AdmissionPolicy/;

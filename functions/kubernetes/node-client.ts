@@ -1,6 +1,5 @@
 import { type CoreV1Api, PatchStrategy, setHeaderOptions } from '@kubernetes/client-node';
-import type { Instance } from '../model/aws.ts';
-import { liveliest, type Node, type NodeChange } from '../model/objects.ts';
+import { type Instance, liveliest, type Node, type NodeChange } from '../model/index.ts';
 import { ClusterError, request, unlessCode } from './cluster-error.ts';
 import { toNode } from './convert.ts';
 import { listAll } from './paging.ts';

@@ -1,6 +1,5 @@
 import type { CoreV1Api, V1DeleteOptions, V1LabelSelector } from '@kubernetes/client-node';
-import { type EvictionReply, nameOf, type Pod } from '../model/objects.ts';
-import { formatSelector } from '../model/selector.ts';
+import { type EvictionReply, formatSelector, nameOf, type Pod } from '../model/index.ts';
 import { ClusterError, request, unlessCode } from './cluster-error.ts';
 import { toPod } from './convert.ts';
 import { readEvictionError } from './eviction-reply.ts';

@@ -1,6 +1,6 @@
 import { AuthorizationV1Api } from '@kubernetes/client-node';
 import pMap from 'p-map';
-import { CLUSTER_RULES } from '../contract.ts';
+import { CLUSTER_RULES } from '../model/index.ts';
 import { request } from './cluster-error.ts';
 import type { Connection } from './connection.ts';
 

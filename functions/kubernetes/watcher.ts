@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { createInterface } from 'node:readline';
-import type { WatchEvent } from '../model/result.ts';
+import type { WatchEvent } from '../model/index.ts';
 import type { Connection } from './connection.ts';
 
 /** A list that a Watcher can keep up to date. */

@@ -1,19 +1,13 @@
 // Observes a launch, and carries out what `policy/launch/` decides.
 import { readInstance } from '../aws/ec2.ts';
 import { drainNode } from '../drain/index.ts';
-import { liveliest, type Node, type Pod } from '../model/objects.ts';
-import type { Ending, Result } from '../model/result.ts';
+import { type Ending, liveliest, type Node, type Pod, type Result } from '../model/index.ts';
 import { FRESH_HEARTBEAT_MS } from '../policy/deadlines.ts';
 import { decideLaunch, type LaunchAction, type LaunchSnapshot } from '../policy/launch/decide.ts';
 import { bootedAtOf, type Launch, warmingDrain } from '../policy/launch/launch.ts';
 import { undoAutoscaler } from '../policy/launch/readiness.ts';
 import { isBeingReclaimed, undoDrain } from '../policy/node-changes.ts';
-import { drive } from '../runtime/drive.ts';
-import { abortWithin } from '../runtime/handler.ts';
-import { amendState, keepOpen } from '../runtime/heartbeat.ts';
-import { managedGroups } from '../runtime/managed.ts';
-import type { Scope } from '../runtime/pass.ts';
-import { askUserStep } from '../runtime/user-step.ts';
+import { abortWithin, amendState, askUserStep, drive, keepOpen, managedGroups, type Scope } from '../runtime/index.ts';
 
 const EC2_MS = 3_000;
 

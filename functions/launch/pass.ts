@@ -1,17 +1,14 @@
-import type { PassRequest, State } from '../contract.ts';
+import type { PassRequest, State } from '../model/index.ts';
+import type { Launch } from '../policy/launch/launch.ts';
 import {
   concludeLaunch,
   decideLaunchFault,
-  type Launch,
   launchOf,
   needsCluster,
   UNGATED,
   unverified,
 } from '../policy/launch/launch.ts';
-import { readSettings } from '../runtime/environment.ts';
-import { abortAt, type Invocation } from '../runtime/handler.ts';
-import { amendState, keepOpen } from '../runtime/heartbeat.ts';
-import { runWaitPass } from '../runtime/pass.ts';
+import { abortAt, amendState, type Invocation, keepOpen, readSettings, runWaitPass } from '../runtime/index.ts';
 import { readLifecycleEvent } from '../state/events.ts';
 import { waitStateSchema } from '../state/wait.ts';
 import { driveLaunch } from './driver.ts';

@@ -12,12 +12,6 @@ export interface Source {
   readonly configuration?: string;
 }
 
-/** An override of a mixed instances policy. Without a type it selects by attributes. */
-export interface TypeOverride {
-  readonly type?: string;
-  readonly source?: Source;
-}
-
 /** An instance of a group or of its warm pool. */
 export interface Member {
   readonly id: string;
@@ -41,7 +35,8 @@ export interface Group {
   readonly retainsAbandoned: boolean;
   readonly tags: Readonly<Record<string, string | undefined>>;
   readonly source: Source;
-  readonly overrides: readonly TypeOverride[];
+  /** Of its mixed instances policy. One without a type selects by attributes. */
+  readonly overrides: readonly { readonly type?: string; readonly source?: Source }[];
   /** Whether its capacity is counted in anything but instances. */
   readonly weighted: boolean;
   /** The names of its suspended processes. */

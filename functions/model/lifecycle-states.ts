@@ -72,31 +72,22 @@ function inStage(...stages: Stage[]): Question {
 
 /** In service. */
 export const isServing: Question = inStage('serving');
-
 /** On its way into service. */
 export const isLaunching: Question = inStage('launching');
-
 /** Counted toward desired capacity. */
 export const isCapacity: Question = inStage('launching', 'serving', 'renewing');
-
 /** At rest in the warm pool. */
 export const isResting: Question = inStage('resting');
-
 /** On its way into the warm pool. */
 export const isWarming: Question = inStage('warming');
-
 /** In the warm pool, or on its way there. */
 export const isWarm: Question = inStage('warming', 'resting');
-
 /** It may be about to stop or reboot, and to come back afterwards. */
 export const isPausing: Question = inStage('warming', 'renewing');
-
 /** In standby, or on its way there. */
 export const isOnStandby: Question = inStage('standby');
-
 /** Kept by its group's lifecycle policy. */
 export const isRetained: Question = inStage('retained');
-
 /** Leaving the group for good, or retained on the way. */
 export const isDeparting: Question = inStage('departing', 'retained');
 

@@ -28,10 +28,8 @@ export function parseSelector(selector: string | Record<string, string>): Requir
 
 function requirementsOf(selector: V1LabelSelector): V1LabelSelectorRequirement[] {
   const labels = Object.entries(selector.matchLabels ?? {});
-  return [
-    ...labels.map(([key, value]) => ({ key, operator: 'In', values: [value] })),
-    ...(selector.matchExpressions ?? []),
-  ];
+  const equalities = labels.map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+  return [...equalities, ...(selector.matchExpressions ?? [])];
 }
 
 /** Whether labels satisfy a selector. An empty selector selects everything. */

@@ -1,8 +1,6 @@
 // The deadline and the pace of whatever holds an instance: a drain or a launch. Times are epoch milliseconds.
-import { HEARTBEAT_TIMEOUT_SECONDS, LONGEST_HOLD_SECONDS, type Settings, type Transition } from '../contract.ts';
-import type { Hook, LifecycleAction } from '../model/aws.ts';
-import type { Result } from '../model/result.ts';
-import { noted } from '../model/text.ts';
+import type { Hook, LifecycleAction, Result, Settings, Transition } from '../model/index.ts';
+import { HEARTBEAT_TIMEOUT_SECONDS, LONGEST_HOLD_SECONDS, noted } from '../model/index.ts';
 import type { WaitState } from '../state/wait.ts';
 
 /** Kept clear of the hook's global timeout, so that a throttled completion still gets through. */
@@ -56,10 +54,8 @@ export function deadlineOf({ startedAt, allowedSeconds, state }: Timed): number 
 }
 
 /** What a state gains from the hook's real limits, which someone may have changed. */
-export function withHookLimits(
-  { allowedSeconds, state }: Wait,
-  { heartbeatSeconds, globalSeconds }: Hook,
-): Partial<WaitState> {
+export function withHookLimits({ allowedSeconds, state }: Wait, hook: Hook): Partial<WaitState> {
+  const { heartbeatSeconds, globalSeconds } = hook;
   const seconds = globalSeconds - HOOK_MARGIN_SECONDS;
   const isShorter = globalSeconds < LONGEST_HOLD_SECONDS && seconds < allowedSeconds;
   const warnings = isShorter ? [`The hook allows less than the config asks for, so the deadline is ${seconds} s.`] : [];

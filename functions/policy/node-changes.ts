@@ -1,7 +1,5 @@
 // A drain's changes to a Node. Each leaves an annotation, so that it can be undone without touching anyone else's.
-import { ANNOTATIONS } from '../contract.ts';
-import type { Node, NodeChange } from '../model/objects.ts';
-import { formatTime } from '../model/text.ts';
+import { ANNOTATIONS, formatTime, type Node, type NodeChange } from '../model/index.ts';
 
 const EXCLUSION_LABEL = 'node.kubernetes.io/exclude-from-external-load-balancers';
 /** The pause is the operator's. */
@@ -34,21 +32,18 @@ export function exclude(node: Node, now: number): NodeChange | undefined {
   if (present === 'true') return undefined;
   // One controller goes by the key alone and another by its value, so any other value must come back afterwards.
   const before = present === undefined ? undefined : { [ANNOTATIONS.exclusionWas]: present };
-  return {
-    labels: { [EXCLUSION_LABEL]: 'true' },
-    annotations: { [ANNOTATIONS.excluded]: formatTime(now), ...before },
-  };
+  const annotations = { [ANNOTATIONS.excluded]: formatTime(now), ...before };
+  return { labels: { [EXCLUSION_LABEL]: 'true' }, annotations };
 }
 
 /** Undoes whatever a drain did to a Node. */
 export function undoDrain({ annotations }: Node): NodeChange | undefined {
   const keys = OURS.filter((key) => key in annotations);
   if (keys.length === 0) return undefined;
+  const labels = { [EXCLUSION_LABEL]: annotations[ANNOTATIONS.exclusionWas] ?? null };
   return {
     annotations: Object.fromEntries(keys.map((key) => [key, null])),
-    labels: keys.includes(ANNOTATIONS.excluded)
-      ? { [EXCLUSION_LABEL]: annotations[ANNOTATIONS.exclusionWas] ?? null }
-      : undefined,
+    labels: keys.includes(ANNOTATIONS.excluded) ? labels : undefined,
     unschedulable: keys.includes(ANNOTATIONS.cordoned) ? false : undefined,
   };
 }

@@ -1,9 +1,6 @@
 // Whether our hooks, and what answers them, may go.
-import { ROTATION_TAGS } from '../contract.ts';
-import type { Group, Instance, Member } from '../model/aws.ts';
-import { isDeparting, isPausing } from '../model/lifecycle-states.ts';
-import type { Node } from '../model/objects.ts';
-import { clip, listSome } from '../model/text.ts';
+import type { Group, Instance, Member, Node } from '../model/index.ts';
+import { clip, isDeparting, isPausing, listSome, ROTATION_TAGS } from '../model/index.ts';
 import { ROLLBACK_PREFIX } from '../state/execution-names.ts';
 import { isBeingReclaimed } from './node-changes.ts';
 
@@ -25,11 +22,7 @@ export interface Obstacle {
 }
 
 /** The rotation that holds one of the groups or, when the whole stack goes, any that runs. */
-export function rotationInTheWay(
-  groups: readonly Pick<Group, 'name' | 'tags'>[],
-  running: readonly string[],
-  occasion: Occasion,
-): Obstacle | undefined {
+export function rotationInTheWay(groups: Group[], running: string[], occasion: Occasion): Obstacle | undefined {
   const held = groups.flatMap(({ name, tags: { [ROTATION_TAGS.owner]: owner } }) => (owner ? { name, owner } : []));
   if (held.length === 0) {
     // It is a dry run, or has yet to claim a group. One that comes to a dropped group skips it.
@@ -37,15 +30,12 @@ export function rotationInTheWay(
     return { message: `A rotation is running (${listSome(running)}). Try again when it has ended.`, passes: true };
   }
   const which = listSome(held.map(({ name, owner }) => `group ${name}, by execution ${clip(owner, 80)}`));
-  return {
-    message:
-      `A rotation is under way (${which}), and would leave its nodes cordoned and its capacity added. Try again when ` +
-      `the group has lost the tag ${ROTATION_TAGS.owner}. Stopping the execution rolls it back within minutes.`,
-    // The sweeper rolls back a rotation that was stopped, but no longer knows a group that an update has dropped.
-    passes:
-      occasion === 'deletion' &&
-      held.every(({ owner }) => owner.startsWith(ROLLBACK_PREFIX) || !running.includes(owner)),
-  };
+  const message =
+    `A rotation is under way (${which}), and would leave its nodes cordoned and its capacity added. Try again when ` +
+    `the group has lost the tag ${ROTATION_TAGS.owner}. Stopping the execution rolls it back within minutes.`;
+  // The sweeper rolls back a rotation that was stopped, but no longer knows a group that an update has dropped.
+  const areEnding = held.every(({ owner }) => owner.startsWith(ROLLBACK_PREFIX) || !running.includes(owner));
+  return { message, passes: occasion === 'deletion' && areEnding };
 }
 
 /** What one instance has to do with our hooks. */
@@ -88,11 +78,8 @@ export function drainInTheWay({ work, interrupted, waitedLong }: Seen): Obstacle
   const drains = work.filter(({ is }) => is === 'drain' || (is === 'either' && waitedLong));
   if (drains.length > 0) return { message: describeDrains(drains), passes: false };
   const spot = work.map(({ id }) => id).filter((id) => interrupted.has(id));
-  if (spot.length === 0) return undefined;
-  return {
-    message: `A drain for a Spot warning is open on ${listSome(spot)}. Try again when it has ended.`,
-    passes: true,
-  };
+  const message = `A drain for a Spot warning is open on ${listSome(spot)}. Try again when it has ended.`;
+  return spot.length > 0 ? { message, passes: true } : undefined;
 }
 
 /** The launches that would be abandoned, or would leave a cordon behind. */
@@ -103,11 +90,7 @@ export function launchInTheWay({ work, waitedLong, justWarmed }: Seen): Obstacle
 }
 
 /** What to do about a Node that we have changed. Uncordoning one that only looks Ready would send pods to their end. */
-export function decideClearing(
-  node: Node,
-  instance: Pick<Member, 'state'> & Pick<Instance, 'power'>,
-  now: number,
-): 'clear' | 'wait' | 'leave' {
+export function decideClearing(node: Node, instance: Member & Instance, now: number): 'clear' | 'wait' | 'leave' {
   if (isDeparting(instance) || instance.power === 'terminated' || isBeingReclaimed(node, now)) return 'leave';
   return node.ready && (instance.power === 'off' || isPausing(instance)) ? 'wait' : 'clear';
 }

@@ -1,9 +1,6 @@
 // What the sweeper does about an action that has no execution, and about a drain's leftovers.
-import { ANNOTATIONS, ROTATION_KEYS, type Settings } from '../contract.ts';
-import type { Activity, Hook, Member, OurHooks } from '../model/aws.ts';
-import { type Move, movesWaiting } from '../model/lifecycle-states.ts';
-import type { Node } from '../model/objects.ts';
-import { formatTime } from '../model/text.ts';
+import type { Activity, Hook, Member, Move, Node, OurHooks, Settings } from '../model/index.ts';
+import { ANNOTATIONS, formatTime, movesWaiting, ROTATION_KEYS } from '../model/index.ts';
 import { allowedSecondsOf, deadlineOf } from './deadlines.ts';
 import { annotatedTime, isBeingReclaimed } from './node-changes.ts';
 
@@ -38,13 +35,7 @@ function unlisted(now: number): Pick<Activity, 'id' | 'startedAt' | 'description
 }
 
 /** The actions that a waiting instance with no execution may have, once it has waited for a minute. */
-export function orphansOf(
-  member: Member,
-  group: string,
-  hooks: OurHooks,
-  open: readonly Activity[],
-  now: number,
-): Orphan[] {
+export function orphansOf(member: Member, group: string, hooks: OurHooks, open: Activity[], now: number): Orphan[] {
   const activity = open.find(({ instanceId }) => instanceId === member.id) ?? unlisted(now);
   if (now - activity.startedAt < EVENT_MS) return [];
   return movesWaiting(member).flatMap((move) => {
@@ -61,44 +52,23 @@ export function slowAttemptAt(lastQuickAt: number, now: number): number {
 /** What to do about an orphan: complete its action, or keep it open and start an execution if one is due. */
 type Adoption =
   | { readonly do: 'complete'; readonly mayRetain: boolean }
-  | {
-      readonly do: 'adopt';
-      readonly isStuck: boolean;
-      readonly deadline: number;
-      readonly secondsLeft: number;
-      readonly patienceSeconds: number;
-    };
+  | { readonly do: 'adopt'; isStuck: boolean; deadline: number; secondsLeft: number; patienceSeconds: number };
 
 /** Decides about an orphan. `attempt` is the number of its next execution, or undefined when it is too soon for one. */
 export function decideAdoption(orphan: Orphan, settings: Settings, attempt: number | undefined, now: number): Adoption {
-  const {
-    transition,
-    origin,
-    destination,
-    hook,
-    activity: { startedAt },
-  } = orphan;
+  const { transition, origin, destination, hook, activity } = orphan;
   const { drain, launch } = settings;
-  const deadline = deadlineOf({
-    startedAt,
-    allowedSeconds: allowedSecondsOf(transition, destination, settings),
-    state: { hook },
-  });
+  const allowedSeconds = allowedSecondsOf(transition, destination, settings);
+  const deadline = deadlineOf({ startedAt: activity.startedAt, allowedSeconds, state: { hook } });
   // However late a launch is, it gets one execution: its Node may still carry our cordon.
   const isLate = now >= deadline - (attempt ? LAST_START_MS : NEXT_SWEEP_MS);
-  if (isLate && !(transition === 'launch' && attempt === 1)) {
-    return {
-      do: 'complete',
-      mayRetain: transition === 'terminate' && origin !== 'WarmPool' && drain.onTimeout === 'retain',
-    };
-  }
+  const mayRetain = transition === 'terminate' && origin !== 'WarmPool' && drain.onTimeout === 'retain';
+  if (isLate && !(transition === 'launch' && attempt === 1)) return { do: 'complete', mayRetain };
   // Whole minutes, so that two sweeps which overlap start the same execution.
   const secondsLeft = Math.floor((deadline - now) / 60_000) * 60;
   // How long its machine should outlast Lambda.
-  const patienceSeconds = Math.min(
-    transition === 'launch' ? launch.timeoutSeconds : (drain.timeoutSeconds ?? Infinity),
-    secondsLeft,
-  );
+  const timeoutSeconds = transition === 'launch' ? launch.timeoutSeconds : (drain.timeoutSeconds ?? Infinity);
+  const patienceSeconds = Math.min(timeoutSeconds, secondsLeft);
   return { do: 'adopt', isStuck: (attempt ?? Infinity) > QUICK_ATTEMPTS, deadline, secondsLeft, patienceSeconds };
 }
 

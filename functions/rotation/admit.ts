@@ -2,22 +2,14 @@
 import { instancesNamed, readTemplate } from '../aws/ec2.ts';
 import { putTag } from '../aws/group-writes.ts';
 import { membersOf } from '../aws/groups.ts';
-import { ROTATION_TAGS } from '../contract.ts';
-import type { Group, Template } from '../model/aws.ts';
-import { isDeparting } from '../model/lifecycle-states.ts';
-import { clip, listSome } from '../model/text.ts';
-import { goOn, type Progress, type RotationEnd } from '../policy/rotation/outcome.ts';
-import { fingerprintOf, isStale } from '../policy/rotation/template.ts';
-import { managedGroups } from '../runtime/managed.ts';
+import { clip, type Group, isDeparting, listSome, ROTATION_TAGS, type Template } from '../model/index.ts';
+import type { Progress, RotationEnd } from '../policy/rotation/index.ts';
+import { fingerprintOf, goOn, invalidInput, isStale } from '../policy/rotation/index.ts';
+import { managedGroups } from '../runtime/index.ts';
 import { DRIFT_PREFIX } from '../state/execution-names.ts';
 import type { Rotation } from '../state/rotation.ts';
 import { addNote } from './group-pass.ts';
 import { obstacleIn } from './observe.ts';
-
-const invalid = (problem: string): RotationEnd => ({
-  outcome: 'invalid-input',
-  message: `${problem} Nothing was changed.`,
-});
 
 /** Of some groups, those that hold any of the named instances. */
 async function holdersOf(
@@ -44,7 +36,9 @@ async function holdersOf(
   // One that has just been terminated is done, so that the same input can be given again after a stop.
   const known = await instancesNamed([...unseen], signal);
   const foreign = [...unseen].filter((id) => known.get(id)?.power !== 'terminated');
-  return foreign.length > 0 ? invalid(`instances names what is in none of the groups: ${listSome(foreign)}.`) : holders;
+  return foreign.length > 0
+    ? invalidInput(`instances names what is in none of the groups: ${listSome(foreign)}.`)
+    : holders;
 }
 
 /** Tells the sweeper, before a rotation sets out, not to try this template again. A success takes the tag away. */
@@ -61,7 +55,7 @@ export async function admit(rotation: Rotation, signal: AbortSignal): Promise<Pr
   const names = managed.map(({ name }) => name).sort();
   const unknown = order.groups?.filter((name) => !names.includes(name)) ?? [];
   if (unknown.length > 0) {
-    return invalid(
+    return invalidInput(
       `groups names what is not a managed group: ${listSome(unknown)}. Those are: ${clip(names.join(', '))}.`,
     );
   }

@@ -1,10 +1,9 @@
 // Every change to a group's size. Each is made from a fresh read, and none can be made twice.
 import { despiteThrottling, setDesired, setMax, terminateMember } from '../aws/group-writes.ts';
 import { readGroup } from '../aws/groups.ts';
-import { isCapacity } from '../model/lifecycle-states.ts';
-import { newcomersOf, unlaunched } from '../policy/rotation/hosts.ts';
-import { goOn, type Progress } from '../policy/rotation/outcome.ts';
-import { amendSurge, moved, raising, restoredMax } from '../policy/rotation/surge.ts';
+import { isCapacity } from '../model/index.ts';
+import type { Progress } from '../policy/rotation/index.ts';
+import { amendSurge, goOn, moved, newcomersOf, raising, restoredMax, unlaunched } from '../policy/rotation/index.ts';
 import { type GroupPass, moveOn, requireRunning, saveSurge } from './group-pass.ts';
 
 const REMEMBERED_TERMINATIONS = 100;

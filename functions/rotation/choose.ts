@@ -1,15 +1,22 @@
 // Chooses what to replace next, from a fresh list each time.
 import { readTemplate, terminateInEc2 } from '../aws/ec2.ts';
 import { readGroup } from '../aws/groups.ts';
-import { ENV } from '../contract.ts';
-import { isOnStandby, isResting, isServing, isWarming } from '../model/lifecycle-states.ts';
-import { formatTime, listSome } from '../model/text.ts';
-import { batchSize, isNarrowed, isTarget, nextBatch, toTheSecond } from '../policy/rotation/batches.ts';
-import { describeHost, type Host } from '../policy/rotation/hosts.ts';
-import { taint, taintAhead } from '../policy/rotation/node-changes.ts';
-import { goOn, type Progress, poll } from '../policy/rotation/outcome.ts';
-import { amendSurge } from '../policy/rotation/surge.ts';
-import { fingerprintOf } from '../policy/rotation/template.ts';
+import { ENV, formatTime, isOnStandby, isResting, isServing, isWarming, listSome } from '../model/index.ts';
+import type { Host, Progress } from '../policy/rotation/index.ts';
+import {
+  amendSurge,
+  batchSize,
+  describeHost,
+  fingerprintOf,
+  goOn,
+  isNarrowed,
+  isTarget,
+  nextBatch,
+  poll,
+  taint,
+  taintAhead,
+  toTheSecond,
+} from '../policy/rotation/index.ts';
 import type { Work } from '../state/rotation.ts';
 import { recordAttempt } from './admit.ts';
 import { changeAll, countReplaced, type GroupPass, moveOn, requireRunning, stop } from './group-pass.ts';

@@ -1,15 +1,11 @@
 // Drains several nodes in one pass.
 import pMap from 'p-map';
 import { drainNode } from '../drain/index.ts';
-import { listSome } from '../model/text.ts';
+import { listSome } from '../model/index.ts';
 import { atDeadline, waitSeconds } from '../policy/deadlines.ts';
-import type { Drain } from '../policy/drain/types.ts';
-import { describeHost, type Host } from '../policy/rotation/hosts.ts';
-import { setAside } from '../policy/rotation/node-changes.ts';
-import type { Progress } from '../policy/rotation/outcome.ts';
-import { isRollingBack } from '../policy/rotation/phases.ts';
-import { ourUserSteps } from '../runtime/environment.ts';
-import { abortAt } from '../runtime/handler.ts';
+import type { Drain } from '../policy/drain/index.ts';
+import { describeHost, type Host, isRollingBack, type Progress, setAside } from '../policy/rotation/index.ts';
+import { abortAt, ourUserSteps } from '../runtime/index.ts';
 import type { Leaver } from '../state/rotation.ts';
 import { newWaitState } from '../state/wait.ts';
 import { addNote, changeAll, type GroupPass } from './group-pass.ts';

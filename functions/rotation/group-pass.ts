@@ -2,15 +2,10 @@
 import pMap from 'p-map';
 import { putTag } from '../aws/group-writes.ts';
 import { readExecution } from '../aws/step-functions.ts';
-import { ROTATION_TAGS, type Settings } from '../contract.ts';
-import type { Node, NodeChange } from '../model/objects.ts';
-import { clip, noted } from '../model/text.ts';
-import type { GroupSnapshot } from '../policy/rotation/hosts.ts';
-import { goOn, type Identity, type Progress } from '../policy/rotation/outcome.ts';
-import { afterEvent, type PhaseEvent } from '../policy/rotation/phases.ts';
-import { abortAt } from '../runtime/handler.ts';
-import type { Scope } from '../runtime/pass.ts';
-import { measure } from '../runtime/telemetry.ts';
+import { clip, type Node, type NodeChange, noted, ROTATION_TAGS, type Settings } from '../model/index.ts';
+import type { GroupSnapshot, Identity, PhaseEvent, Progress } from '../policy/rotation/index.ts';
+import { afterEvent, goOn } from '../policy/rotation/index.ts';
+import { abortAt, measure, type Scope } from '../runtime/index.ts';
 import type { Rotation, Work } from '../state/rotation.ts';
 import { formatSurge } from '../state/surge.ts';
 

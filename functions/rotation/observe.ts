@@ -2,16 +2,9 @@
 import { drawnFromPool } from '../aws/activities.ts';
 import { instancesOfGroup } from '../aws/ec2.ts';
 import { activeRefresh, membersOf, readGroup } from '../aws/groups.ts';
-import { ROTATION_TAGS } from '../contract.ts';
-import type { Group, Instance } from '../model/aws.ts';
-import { isDeparting, isWarm } from '../model/lifecycle-states.ts';
-import { liveliest } from '../model/objects.ts';
-import { listSome } from '../model/text.ts';
-import { departuresFrom, type GroupSnapshot } from '../policy/rotation/hosts.ts';
-import { isRollingBack } from '../policy/rotation/phases.ts';
-import { obstacleInSettings } from '../policy/rotation/template.ts';
-import { ourHooks } from '../runtime/managed.ts';
-import type { Scope } from '../runtime/pass.ts';
+import { type Group, type Instance, isDeparting, isWarm, listSome, liveliest, ROTATION_TAGS } from '../model/index.ts';
+import { departuresFrom, type GroupSnapshot, isRollingBack, obstacleInSettings } from '../policy/rotation/index.ts';
+import { ourHooks, type Scope } from '../runtime/index.ts';
 import { parseSurge } from '../state/surge.ts';
 import { addNote, countReplaced, type GroupPass, stop } from './group-pass.ts';
 

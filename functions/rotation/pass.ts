@@ -1,26 +1,29 @@
 // One pass of a `rotate` execution.
 import { deleteTags, putTag } from '../aws/group-writes.ts';
 import { readGroup } from '../aws/groups.ts';
-import { ROTATION_TAGS } from '../contract.ts';
-import type { Group } from '../model/aws.ts';
-import { listSome } from '../model/text.ts';
+import { type Group, listSome, ROTATION_TAGS } from '../model/index.ts';
+import type { Identity, Progress, RotationEnd, RotationState } from '../policy/rotation/index.ts';
 import {
   decideRotationFault,
   endedRotation,
   endOf,
   goOn,
-  type Identity,
+  invalidInput,
+  isRollingBack,
   ongoingRotation,
-  type Progress,
-  type RotationEnd,
-  type RotationState,
-} from '../policy/rotation/outcome.ts';
-import { isRollingBack } from '../policy/rotation/phases.ts';
-import { environment, ourCluster, readSettings } from '../runtime/environment.ts';
-import { abortAt, type Invocation } from '../runtime/handler.ts';
-import { isManaged, ourHooks } from '../runtime/managed.ts';
-import { type Reach, runPass, type Scope } from '../runtime/pass.ts';
-import { logger, measure } from '../runtime/telemetry.ts';
+} from '../policy/rotation/index.ts';
+import type { Invocation, Reach, Scope } from '../runtime/index.ts';
+import {
+  abortAt,
+  environment,
+  isManaged,
+  logger,
+  measure,
+  ourCluster,
+  ourHooks,
+  readSettings,
+  runPass,
+} from '../runtime/index.ts';
 import { newWork, type Rotation, rotationSchema, type Work } from '../state/rotation.ts';
 import { groupsToForget, readRotation } from '../state/rotation-input.ts';
 import { parseSurge } from '../state/surge.ts';
@@ -141,7 +144,7 @@ export async function rotatePass({ state: input }: RotationRequest, invocation: 
   const rotation = input.memory
     ? rotationSchema.parse(input.memory)
     : readRotation(input.input, identity.execution, environment('AWS_REGION'), startedAt);
-  if ('outcome' in rotation) return finish(identity, rotation);
+  if (typeof rotation === 'string') return finish(identity, invalidInput(rotation));
 
   return runPass<Progress | RotationEnd, RotationState>(invocation, {
     signal,
@@ -160,7 +163,7 @@ export async function rotatePass({ state: input }: RotationRequest, invocation: 
       if ('outcome' in found) return finish(identity, found, rotation);
       if (groups && !work && (groups.length === 0 || stop)) return finish(identity, endOf(rotation), rotation);
       logger.info(found.message);
-      return ongoingRotation(identity, rotation, found, startedAt, now);
+      return ongoingRotation(identity, rotation, found, { passAt: startedAt, now });
     },
   });
 }

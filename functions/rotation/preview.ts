@@ -1,18 +1,11 @@
 // A dry run: the plan, and what the API server says that it would refuse.
 import pMap from 'p-map';
 import { readTemplate } from '../aws/ec2.ts';
-import type { Group } from '../model/aws.ts';
-import { isResting, isServing } from '../model/lifecycle-states.ts';
-import { type Node, nameOf, type Pdb } from '../model/objects.ts';
-import { clip } from '../model/text.ts';
-import { pdbsCovering } from '../policy/drain/pdb.ts';
-import { standingOf } from '../policy/drain/pod.ts';
-import { namePdbs } from '../policy/drain/reasons.ts';
-import { allBatches, batchSize, isTarget } from '../policy/rotation/batches.ts';
-import { describeHost, type Host } from '../policy/rotation/hosts.ts';
-import { goOn, type Progress } from '../policy/rotation/outcome.ts';
-import { abortAt } from '../runtime/handler.ts';
-import type { Scope } from '../runtime/pass.ts';
+import { clip, type Group, isResting, isServing, type Node, nameOf, type Pdb } from '../model/index.ts';
+import { namePdbs, pdbsCovering, standingOf } from '../policy/drain/index.ts';
+import type { Host, Progress } from '../policy/rotation/index.ts';
+import { allBatches, batchSize, describeHost, goOn, isTarget } from '../policy/rotation/index.ts';
+import { abortAt, type Scope } from '../runtime/index.ts';
 import type { Rotation } from '../state/rotation.ts';
 import { newWaitState } from '../state/wait.ts';
 import { observeGroup, obstacleIn } from './observe.ts';

@@ -3,12 +3,9 @@ import { readTemplate } from '../aws/ec2.ts';
 import { putTag } from '../aws/group-writes.ts';
 import { readGroup } from '../aws/groups.ts';
 import { mayStillAct } from '../aws/step-functions.ts';
-import { ROTATION_TAGS } from '../contract.ts';
-import { clip } from '../model/text.ts';
-import { isTarget } from '../policy/rotation/batches.ts';
-import { goOn, type Progress, poll } from '../policy/rotation/outcome.ts';
-import { reconcile } from '../policy/rotation/surge.ts';
-import { abortWithin } from '../runtime/handler.ts';
+import { clip, ROTATION_TAGS } from '../model/index.ts';
+import { goOn, isTarget, type Progress, poll, reconcile } from '../policy/rotation/index.ts';
+import { abortWithin } from '../runtime/index.ts';
 import { addNote, type GroupPass, moveOn, saveSurge, stop } from './group-pass.ts';
 import { undoAll } from './roll-back.ts';
 

@@ -1,15 +1,20 @@
 // Waits for a batch's new nodes. The launch gate lets a doubtful node into service, so its questions are asked again here.
 import pMap from 'p-map';
-import { isServing } from '../model/lifecycle-states.ts';
-import { POLL_MS } from '../model/result.ts';
-import { formatTime, listSome } from '../model/text.ts';
+import { formatTime, isServing, listSome, POLL_MS } from '../model/index.ts';
 import { whatItLacks } from '../policy/launch/readiness.ts';
-import { chooseAgain } from '../policy/rotation/batches.ts';
-import { describeHost, failsAt, type Host, isReady, newcomersOf, unlaunched } from '../policy/rotation/hosts.ts';
-import { shield } from '../policy/rotation/node-changes.ts';
-import { goOn, type Progress, poll } from '../policy/rotation/outcome.ts';
-import { abortAt } from '../runtime/handler.ts';
-import { askUserStep } from '../runtime/user-step.ts';
+import type { Host, Progress } from '../policy/rotation/index.ts';
+import {
+  chooseAgain,
+  describeHost,
+  failsAt,
+  goOn,
+  isReady,
+  newcomersOf,
+  poll,
+  shield,
+  unlaunched,
+} from '../policy/rotation/index.ts';
+import { abortAt, askUserStep } from '../runtime/index.ts';
 import { changeAll, type GroupPass, moveOn, stop } from './group-pass.ts';
 
 const MOST_SETBACKS = 2;

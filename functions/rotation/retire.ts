@@ -1,6 +1,5 @@
-import { type Host, hasCapacity } from '../policy/rotation/hosts.ts';
-import { goOn, type Progress } from '../policy/rotation/outcome.ts';
-import { abortAt } from '../runtime/handler.ts';
+import { goOn, type Host, hasCapacity, type Progress } from '../policy/rotation/index.ts';
+import { abortAt } from '../runtime/index.ts';
 import { terminate } from './capacity.ts';
 import { drainAll, progressOf } from './drains.ts';
 import { countReplaced, type GroupPass, moveOn, requireRunning, stop } from './group-pass.ts';

@@ -2,15 +2,21 @@
 import pMap from 'p-map';
 import { readTemplate } from '../aws/ec2.ts';
 import { deleteTags } from '../aws/group-writes.ts';
-import { ROTATION_TAGS } from '../contract.ts';
-import { isCapacity, isLaunching, isOnStandby, isServing } from '../model/lifecycle-states.ts';
-import { listSome } from '../model/text.ts';
-import { wouldMove } from '../policy/drain/pod-policy.ts';
-import { isNarrowed, isTarget } from '../policy/rotation/batches.ts';
-import { cheapestFirst, type Host, newcomersOf, unlaunched } from '../policy/rotation/hosts.ts';
-import { setAside, undoRotation } from '../policy/rotation/node-changes.ts';
-import { goOn, type Progress, poll } from '../policy/rotation/outcome.ts';
-import { amendSurge } from '../policy/rotation/surge.ts';
+import { isCapacity, isLaunching, isOnStandby, isServing, listSome, ROTATION_TAGS } from '../model/index.ts';
+import { wouldMove } from '../policy/drain/index.ts';
+import type { Host, Progress } from '../policy/rotation/index.ts';
+import {
+  amendSurge,
+  cheapestFirst,
+  goOn,
+  isNarrowed,
+  isTarget,
+  newcomersOf,
+  poll,
+  setAside,
+  undoRotation,
+  unlaunched,
+} from '../policy/rotation/index.ts';
 import { restoreMax, withdraw } from './capacity.ts';
 import { drainAll, progressOf } from './drains.ts';
 import { addLeftOver, changeAll, type GroupPass, moveOn } from './group-pass.ts';

@@ -2,7 +2,7 @@ import { Agent } from 'node:https';
 import { readEndpoint, tokenFor } from '../aws/eks.ts';
 import { ClusterError } from '../kubernetes/cluster-error.ts';
 import { type Connection, connectionTo } from '../kubernetes/connection.ts';
-import { describeError } from '../model/text.ts';
+import { describeError } from '../model/index.ts';
 
 /** A NAT gateway or load balancer forgets a connection after 350 s of silence, and tells neither end. */
 const LONGEST_IDLE_MS = 240_000;

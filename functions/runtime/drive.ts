@@ -1,5 +1,5 @@
 import type { Watcher } from '../kubernetes/watcher.ts';
-import type { Decision, Result, WatchEvent } from '../model/result.ts';
+import type { Decision, Result, WatchEvent } from '../model/index.ts';
 
 /** The two halves of a drain or a launch. */
 interface Driven<Action> {

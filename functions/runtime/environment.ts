@@ -1,4 +1,4 @@
-import { ENV, type Settings, type UserSteps } from '../contract.ts';
+import { ENV, type Settings, type UserSteps } from '../model/index.ts';
 import { parseSettings } from '../state/settings.ts';
 
 /** The value of an environment variable that the construct or Lambda sets. */

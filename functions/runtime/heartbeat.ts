@@ -1,8 +1,7 @@
 // Keeps a lifecycle action open, and learns when it is not.
 import { hasEnded } from '../aws/activities.ts';
 import { heartbeat, hooksOf } from '../aws/lifecycle-action.ts';
-import type { Ending } from '../model/result.ts';
-import { describeError } from '../model/text.ts';
+import { describeError, type Ending } from '../model/index.ts';
 import { isHeartbeatDue, type Wait, withHookLimits } from '../policy/deadlines.ts';
 import type { WaitState } from '../state/wait.ts';
 import { logger } from './telemetry.ts';

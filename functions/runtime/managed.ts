@@ -2,8 +2,7 @@
 import { wasRetained } from '../aws/activities.ts';
 import { groupsTagged, readGroup, readGroups } from '../aws/groups.ts';
 import { hooksOf } from '../aws/lifecycle-action.ts';
-import { ENV, GROUP_TAG, hookName, type Transition } from '../contract.ts';
-import type { Group, OurHooks } from '../model/aws.ts';
+import { ENV, GROUP_TAG, type Group, hookName, type OurHooks, type Transition } from '../model/index.ts';
 import { environment, ourCluster } from './environment.ts';
 
 /** The managed groups that the stack knows by name. */

@@ -1,12 +1,10 @@
 // A pass is one invocation's repeatable work on a drain, a launch or a rotation. A fault in AWS or the cluster is one of
 // its results, so a task fails only when Lambda does.
-import { OUTCOME_SUCCEEDS, type State } from '../contract.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
 import { ClusterError, hasCode } from '../kubernetes/cluster-error.ts';
-import type { Result } from '../model/result.ts';
-import { describeError } from '../model/text.ts';
+import { describeError, OUTCOME_SUCCEEDS, type Result, type State } from '../model/index.ts';
 import { LAST_REQUEST_MS, type Wait } from '../policy/deadlines.ts';
-import type { Fault } from '../policy/drain/outcome.ts';
+import type { Fault } from '../policy/drain/index.ts';
 import { connect, disconnect } from './connect.ts';
 import { ourCluster } from './environment.ts';
 import type { Invocation } from './handler.ts';

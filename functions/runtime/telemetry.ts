@@ -1,6 +1,6 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { Metrics } from '@aws-lambda-powertools/metrics';
-import { ENV, METRIC_NAMESPACE, type MetricName, SERVICE_NAME } from '../contract.ts';
+import { ENV, METRIC_NAMESPACE, type MetricName, SERVICE_NAME } from '../model/index.ts';
 
 /** The functions' structured log. */
 export const logger: Logger = new Logger({ serviceName: SERVICE_NAME });

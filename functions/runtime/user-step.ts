@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import type { UserSteps } from '../contract.ts';
-import { clip, describeError } from '../model/text.ts';
+import { clip, describeError, type UserSteps } from '../model/index.ts';
 import { parseJson } from '../state/fields.ts';
 import { ourCluster, ourUserSteps } from './environment.ts';
 import { abortAt, abortWithin } from './handler.ts';

@@ -1,7 +1,6 @@
 // The events that start a drain or a launch. An execution keeps its own, whole.
 import * as z from 'zod/mini';
-import type { State } from '../contract.ts';
-import type { LifecycleAction } from '../model/aws.ts';
+import type { LifecycleAction, State } from '../model/index.ts';
 
 /** A token that no action has. */
 const NO_ACTION = '00000000-0000-0000-0000-000000000000';

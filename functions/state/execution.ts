@@ -1,8 +1,6 @@
 // The two states that a pass of a drain or a launch can hand to its machine.
 import * as z from 'zod/mini';
-import { OUTCOME_SUCCEEDS, type Report, type State } from '../contract.ts';
-import type { Ending } from '../model/result.ts';
-import { clip } from '../model/text.ts';
+import { clip, type Ending, OUTCOME_SUCCEEDS, type Report, type State } from '../model/index.ts';
 import { withActionClosed } from './events.ts';
 import { type WaitState, waitStateSchema } from './wait.ts';
 
@@ -18,51 +16,42 @@ interface Pause {
   readonly abandons?: boolean;
 }
 
+/** A drain or a launch, as far as its report needs it. */
+type Subject = { readonly instanceId: string; readonly state: WaitState };
+
 /** What every report says, whatever its outcome. */
-export function factsOf({
-  instanceId,
-  state,
-}: {
-  instanceId: string;
-  state: WaitState;
-}): Omit<Report, 'outcome' | 'message'> {
+function factsOf({ instanceId, state }: Subject): Omit<Report, 'outcome' | 'message'> {
   return { instance: instanceId, node: state.node?.name, notes: [...state.warnings, ...state.notes] };
 }
 
 /** The state that makes the machine wait. */
-export function waitingState(
-  { version, execution, event }: State,
-  state: WaitState,
-  report: Report,
-  pause: Pause,
-): State {
+export function waitingState(input: State, subject: Subject, report: Report, pause: Pause): State {
+  const { version, execution, event } = input;
   return {
-    report,
+    report: { ...report, ...factsOf(subject) },
     next: { done: false, succeeded: false, waitSeconds: pause.waitSeconds },
     completion: { result: pause.abandons ? 'ABANDON' : 'CONTINUE', attempts: 0 },
     outage: {
       giveUpAt: new Date(pause.giveUpAt).toISOString(),
       secondsLeft: Math.ceil((pause.giveUpAt - pause.nextPassAt) / 1000),
     },
-    ...{ version, execution, event, memory: z.encode(waitStateSchema, state) },
+    ...{ version, execution, event, memory: z.encode(waitStateSchema, subject.state) },
   };
 }
 
 /** The state that makes the machine complete the action. */
-export function endedState(
-  { version, execution, event, outage }: State,
-  state: WaitState,
-  { outcome, message }: Ending,
-  facts: Omit<Report, 'outcome' | 'message'>,
-): State {
+export function endedState(input: State, subject: Subject, ending: Report & Ending): State {
+  const { version, execution, event, outage } = input;
+  const { outcome, message } = ending;
+  const facts = factsOf(subject);
   const succeeded = OUTCOME_SUCCEEDS[outcome];
   // A failed execution has no output, only the message as its cause.
   const cause = clip([message, ...(facts.notes ?? [])].join(' '), LONGEST_CAUSE);
   const ended: State = {
-    report: { outcome, message: succeeded ? message : cause, ...facts },
+    report: { ...ending, message: succeeded ? message : cause, ...facts },
     next: { done: true, succeeded, waitSeconds: 0 },
     completion: { result: outcome === 'retained' || outcome === 'not-ready' ? 'ABANDON' : 'CONTINUE', attempts: 0 },
-    ...{ version, execution, event, outage, memory: z.encode(waitStateSchema, state) },
+    ...{ version, execution, event, outage, memory: z.encode(waitStateSchema, subject.state) },
   };
   return outcome === 'stale' ? withActionClosed(ended) : ended;
 }

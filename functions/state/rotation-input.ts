@@ -1,7 +1,6 @@
 // The ways in which a `rotate` execution starts: an operator, a maintenance notice, the sweeper, or its predecessor.
 import * as z from 'zod/mini';
-import { parseSelector } from '../model/selector.ts';
-import { clip } from '../model/text.ts';
+import { clip, parseSelector } from '../model/index.ts';
 import { type Order, type Rotation, rotationSchema } from './rotation.ts';
 
 /** The list travels in the execution's state, which holds 256 KB. */
@@ -9,18 +8,11 @@ const MOST_INSTANCES = 1000;
 const LONGEST_SELECTOR = 4000;
 
 /** What `{}` means. */
-const DEFAULT_ORDER: Order = {
-  kind: 'operator',
-  select: 'stale',
-  batch: { size: 1, percent: false },
-  dryRun: false,
-};
+const DEFAULT_ORDER: Order = { kind: 'operator', select: 'stale', batch: { size: 1, percent: false }, dryRun: false };
 
+const unique = z.transform((list: string[]) => [...new Set(list)]);
 const listOf = (pattern: RegExp) =>
-  z.pipe(
-    z.array(z.string().check(z.regex(pattern))).check(z.minLength(1), z.maxLength(MOST_INSTANCES)),
-    z.transform((list) => [...new Set(list)]),
-  );
+  z.pipe(z.array(z.string().check(z.regex(pattern))).check(z.minLength(1), z.maxLength(MOST_INSTANCES)), unique);
 const selector = z.pipe(
   z.union([z.string(), z.record(z.string(), z.string())]),
   z.transform((value) => (JSON.stringify(value).length > LONGEST_SELECTOR ? undefined : parseSelector(value))),
@@ -80,40 +72,30 @@ function readOrder(input: unknown): Order | string[] {
   const { data, error } = operatorInput.safeParse(input);
   if (data) return { ...DEFAULT_ORDER, ...data };
   const shown = (value: unknown): string => clip(JSON.stringify(value) ?? 'nothing', 80);
-  const wrong = error.issues.flatMap((issue) =>
-    issue.code === 'unrecognized_keys' ? issue.keys : (issue.path[0] ?? []),
-  );
+  const wrong = error.issues.flatMap((it) => (it.code === 'unrecognized_keys' ? it.keys : (it.path[0] ?? [])));
   if (wrong.length === 0) return [`The input must be a JSON object, such as {}, and is ${shown(input)}.`];
   const sentence = ([field, value]: [string, unknown]): string =>
     MUST_BE.has(field)
       ? `${field} must be ${MUST_BE.get(field)}, and is ${shown(value)}.`
       : `${clip(field, 80)} is not a field. The fields are ${[...MUST_BE.keys()].join(', ')}.`;
-  return Object.entries(input as object)
-    .filter(([field]) => wrong.includes(field))
-    .slice(0, 10)
-    .map(sentence);
+  const fields = Object.entries(input as object).filter(([field]) => wrong.includes(field));
+  return fields.slice(0, 10).map(sentence);
 }
 
 function orderIn(input: unknown, region: string): Order | string[] {
   const group = rollback.safeParse(input).data?.heal;
   if (group) return { ...DEFAULT_ORDER, kind: 'heal', groups: [group] };
   const event = fromHealth.safeParse(input).data?.event;
-  if (event)
-    return { ...DEFAULT_ORDER, kind: 'maintenance', select: 'all', instances: instancesInNotice(event, region) };
-  return readOrder(input);
+  if (!event) return readOrder(input);
+  return { ...DEFAULT_ORDER, kind: 'maintenance', select: 'all', instances: instancesInNotice(event, region) };
 }
 
-/** The rotation that an execution's input asks for, or why there is none. */
-export function readRotation(
-  input: unknown,
-  execution: string,
-  region: string,
-  now: number,
-): Rotation | { outcome: 'invalid-input'; message: string } {
+/** The rotation that an execution's input asks for, or what is wrong with it. */
+export function readRotation(input: unknown, execution: string, region: string, now: number): Rotation | string {
   const carried = resumed.safeParse(input).data?.resume;
   if (carried) return carried;
   const order = orderIn(input, region);
-  if (Array.isArray(order)) return { outcome: 'invalid-input', message: `${order.join(' ')} Nothing was changed.` };
+  if (Array.isArray(order)) return order.join(' ');
   return rotationSchema.parse({ order, name: execution, startedAt: now });
 }
 

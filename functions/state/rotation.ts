@@ -15,16 +15,10 @@ const orderSchema = stored({
   dryRun: z.boolean(),
 });
 
-/** What a rotation is to do. */
-export type Order = z.infer<typeof orderSchema>;
-
 const drainSchema = stored({ startedAt: z.number(), visitedAt: z.number(), state: waitStateSchema });
 
-const leaverSchema = stored({
-  id: z.string(),
-  /** Absent until its drain has begun. */
-  drain: z.optional(storedAs({ state: 'memory' }, drainSchema)),
-});
+/** `drain` is absent until its drain has begun. */
+const leaverSchema = stored({ id: z.string(), drain: z.optional(storedAs({ state: 'memory' }, drainSchema)) });
 
 const workSchema = stored({
   group: z.string(),
@@ -99,6 +93,9 @@ export const rotationSchema = storedAs({ failingSince: 'blindSince' }, fields);
 
 /** One rotation. A pass updates it as it goes, so that a fault loses nothing. Times are epoch milliseconds. */
 export type Rotation = z.infer<typeof fields>;
+
+/** What a rotation is to do. */
+export type Order = Rotation['order'];
 
 /** The rotation of one group. */
 export type Work = z.infer<typeof workSchema>;

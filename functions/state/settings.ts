@@ -1,32 +1,25 @@
 import * as z from 'zod/mini';
-import { DEFAULT_SETTINGS, type Settings } from '../contract.ts';
-import { parseJson } from './fields.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../model/index.ts';
+import { flag, parseJson } from './fields.ts';
 
 const seconds = z.number().check(z.positive());
-
-// A hook outlives a deployment, so a field that its metadata lacks has its default.
-
-const hookMetadata = z.object({
-  drain: z.object({
-    timeoutSeconds: z.nullable(seconds),
-    maxHoldSeconds: seconds,
-    deadlineSeconds: seconds,
-    onTimeout: z.optional(z.enum(['delete', 'retain'])),
-    waitForVolumes: z.optional(z.boolean()),
-    waitForLoadBalancers: z.optional(z.boolean()),
-  }),
-  launch: z.optional(
-    z.partial(
-      z.object({
-        enabled: z.boolean(),
-        timeoutSeconds: seconds,
-        warmupSeconds: z.number(),
-        startupTaints: z.array(z.string()),
-        requiredLabels: z.record(z.string(), z.string()),
-      }),
-    ),
-  ),
+const drain = z.object({
+  timeoutSeconds: z.nullable(seconds),
+  maxHoldSeconds: seconds,
+  deadlineSeconds: seconds,
+  onTimeout: z.optional(z.enum(['delete', 'retain'])),
+  waitForVolumes: flag,
+  waitForLoadBalancers: flag,
 });
+const launch = z.object({
+  enabled: z.boolean(),
+  timeoutSeconds: seconds,
+  warmupSeconds: z.number(),
+  startupTaints: z.array(z.string()),
+  requiredLabels: z.record(z.string(), z.string()),
+});
+// A hook outlives a deployment, so a field that its metadata lacks has its default.
+const hookMetadata = z.object({ drain, launch: z.optional(z.partial(launch)) });
 
 /** The settings in a hook's metadata, unless that is absent or not ours. */
 export function parseSettings(metadata: string | null | undefined): Settings | undefined {

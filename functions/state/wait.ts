@@ -3,6 +3,18 @@ import * as z from 'zod/mini';
 import { count, flag, stored, storedAs, strings, text, time } from './fields.ts';
 
 const userStep = z.optional(stored({ askedAt: z.number(), over: z.boolean() }));
+const balancers = stored({
+  startedAt: z.number(),
+  /** The last target group that the search has asked. They are taken in order. */
+  searchedTo: z.string(),
+  searched: z.boolean(),
+  /** No classic load balancer lists the instance, so a search that goes on need not ask again. */
+  inNoClassic: flag,
+  holding: z.array(z.string()),
+  pauseMs: z.number(),
+  notBefore: z.number(),
+  failingSince: time,
+});
 
 const fields = stored({
   firstPassAt: time,
@@ -45,20 +57,7 @@ const fields = stored({
   usesVolumes: flag,
   /** When the last pod had stopped. */
   emptyAt: time,
-  balancers: z.optional(
-    stored({
-      startedAt: z.number(),
-      /** The last target group that the search has looked at. They are taken in order. */
-      searchedTo: z.string(),
-      searched: z.boolean(),
-      /** No classic load balancer lists the instance, so a search that goes on need not ask again. */
-      inNoClassic: flag,
-      holding: z.array(z.string()),
-      pauseMs: z.number(),
-      notBefore: z.number(),
-      failingSince: time,
-    }),
-  ),
+  balancers: z.optional(balancers),
   evicted: count,
   deleted: count,
   /** How many refusals and holds were overridden without a delete. */

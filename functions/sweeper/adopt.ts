@@ -4,13 +4,10 @@ import { openActivities } from '../aws/activities.ts';
 import { membersOf } from '../aws/groups.ts';
 import { complete, heartbeat } from '../aws/lifecycle-action.ts';
 import { executionsSince, instancesInWork, readExecution, startExecution } from '../aws/step-functions.ts';
-import { ENV, SERVICE_NAME, seedState, type Transition } from '../contract.ts';
-import type { Group } from '../model/aws.ts';
-import { isRetained, isWaiting, movesWaiting } from '../model/lifecycle-states.ts';
+import type { Group, Transition } from '../model/index.ts';
+import { ENV, isRetained, isWaiting, movesWaiting, SERVICE_NAME, seedState } from '../model/index.ts';
 import { decideAdoption, type Orphan, orphansOf, QUICK_ATTEMPTS, slowAttemptAt } from '../policy/sweep.ts';
-import { environment, readSettings } from '../runtime/environment.ts';
-import { ourHooks, whyNotRetain } from '../runtime/managed.ts';
-import { logger, measure } from '../runtime/telemetry.ts';
+import { environment, logger, measure, ourHooks, readSettings, whyNotRetain } from '../runtime/index.ts';
 import type { RawLifecycleEvent } from '../state/events.ts';
 import { resumedState } from '../state/wait.ts';
 

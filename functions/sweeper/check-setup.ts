@@ -1,16 +1,10 @@
 import pMap from 'p-map';
-import { hookName } from '../contract.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
 import { missingRights } from '../kubernetes/rights.ts';
-import type { Group } from '../model/aws.ts';
-import { isServing } from '../model/lifecycle-states.ts';
-import { describeError } from '../model/text.ts';
+import { describeError, type Group, hookName, isServing } from '../model/index.ts';
 import { undoDrain } from '../policy/node-changes.ts';
 import { isLeftOver } from '../policy/sweep.ts';
-import { connect, disconnect } from '../runtime/connect.ts';
-import { ourCluster } from '../runtime/environment.ts';
-import { managedNames, ourHooks } from '../runtime/managed.ts';
-import { logger, measure } from '../runtime/telemetry.ts';
+import { connect, disconnect, logger, managedNames, measure, ourCluster, ourHooks } from '../runtime/index.ts';
 
 /** A little under 5 minutes. The check costs a call for each group and each right, and its alarm needs no more. */
 const INTERVAL_MS = 290_000;

@@ -2,12 +2,9 @@
 import { readTemplate } from '../aws/ec2.ts';
 import { activeRefresh, membersOf } from '../aws/groups.ts';
 import { mayStillAct, runningExecutions, startExecution } from '../aws/step-functions.ts';
-import { ENV, ROTATION_TAGS } from '../contract.ts';
-import type { Group } from '../model/aws.ts';
-import { isResting, isServing } from '../model/lifecycle-states.ts';
-import { fingerprintOf, isStale } from '../policy/rotation/template.ts';
-import { environment } from '../runtime/environment.ts';
-import { logger } from '../runtime/telemetry.ts';
+import { ENV, type Group, isResting, isServing, ROTATION_TAGS } from '../model/index.ts';
+import { fingerprintOf, isStale } from '../policy/rotation/index.ts';
+import { environment, logger } from '../runtime/index.ts';
 import { DRIFT_PREFIX, digest, executionName, ROLLBACK_PREFIX } from '../state/execution-names.ts';
 
 /** A rollback that fails before it has taken the group over leaves no trace but its name, and is tried this often. */

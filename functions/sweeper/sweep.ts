@@ -1,6 +1,4 @@
-import { abortAt, type Invocation } from '../runtime/handler.ts';
-import { managedGroups } from '../runtime/managed.ts';
-import { measure } from '../runtime/telemetry.ts';
+import { abortAt, type Invocation, managedGroups, measure } from '../runtime/index.ts';
 import { adoptOrphans, eachOf } from './adopt.ts';
 import { checkSetup } from './check-setup.ts';
 import { rollBackRotations, rotateOnDrift } from './rotations.ts';

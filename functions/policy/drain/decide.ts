@@ -1,6 +1,5 @@
 // The order of a drain.
-import { type Decision, type Result, waitingForAll } from '../../model/result.ts';
-import { counted } from '../../model/text.ts';
+import { counted, type Decision, type Result, waitingForAll } from '../../model/index.ts';
 import type { WaitState } from '../../state/wait.ts';
 import { askGate, awaitGroup, awaitUserStep, heedPause } from './gates.ts';
 import { cordonNode, endIfUnreachable, heedSpotWarning, lostAt, returnAfterCordon, withoutNode } from './node-steps.ts';

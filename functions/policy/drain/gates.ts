@@ -1,7 +1,5 @@
 // The steps that hold back every pod of the node. The first to set a gate wins.
-import type { Group } from '../../model/aws.ts';
-import { isLaunching, isServing } from '../../model/lifecycle-states.ts';
-import { noted } from '../../model/text.ts';
+import { type Group, isLaunching, isServing, noted } from '../../model/index.ts';
 import { cutoffOf } from '../deadlines.ts';
 import { isPaused } from '../node-changes.ts';
 import { modeOf } from './mode.ts';
@@ -15,9 +13,7 @@ const LONGEST_GROUP_WAIT_MS = 5 * 60_000;
 const LARGE_GROUP = 10;
 
 /** A gate that is yet to be asked about. That may be slow, so a pod that the deadline calls for goes first. */
-const unchecked = (needs: DrainAction): StepResult => ({
-  gate: { reason: { is: 'unchecked' }, until: Infinity, needs },
-});
+const unchecked = (needs: DrainAction): Hold => ({ reason: { is: 'unchecked' }, until: Infinity, needs });
 
 /** Holds a drain that an operator has paused. */
 export function heedPause({ drain, node }: Situation): StepResult {
@@ -29,7 +25,7 @@ export function heedPause({ drain, node }: Situation): StepResult {
 export function awaitGroup({ drain, seen, gate, remaining }: Situation): StepResult {
   const { state } = drain;
   if (gate || !modeOf(drain).readsGroup || state.groupReady) return {};
-  if (!seen.answers.group) return unchecked({ do: 'check-group', hasPods: remaining.length > 0 });
+  if (!seen.answers.group) return { gate: unchecked({ do: 'check-group', hasPods: remaining.length > 0 }) };
   const { siblingsCordoned, lacks, at } = seen.answers.group;
   if (!lacks || remaining.length === 0) return { state: { siblingsCordoned, groupReady: true } };
   const until = (state.cordonedAt ?? drain.startedAt) + LONGEST_GROUP_WAIT_MS;
@@ -60,17 +56,14 @@ export function awaitUserStep(step: 'beforeDrain' | 'afterDrain'): (situation: S
     const { state } = drain;
     const progress = state[step] ?? { askedAt: now, over: false };
     if (gate || !modeOf(drain).runsUserSteps || !drain.userSteps[step] || progress.over) return {};
-    const answer = seen.answers[step];
-    if (!answer)
-      return { ...unchecked({ do: 'ask-step', step, by: slowWorkLimit(situation) }), state: { [step]: progress } };
+    const [answer, by] = [seen.answers[step], slowWorkLimit(situation)];
+    if (!answer) return { gate: unchecked({ do: 'ask-step', step, by }), state: { [step]: progress } };
     const over = { [step]: { ...progress, over: true } };
     if (!answer.notDone) return { state: over };
 
     const timeout = timeoutFrom(progress.askedAt, drain);
-    const hold: Hold = {
-      reason: { is: 'user-step', step, message: answer.notDone },
-      until: Math.min(timeout, cutoffOf(drain)),
-    };
+    const reason: Reason = { is: 'user-step', step, message: answer.notDone };
+    const hold: Hold = { reason, until: Math.min(timeout, cutoffOf(drain)) };
     if (answer.at < timeout) return { gate: hold };
     if (!modeOf(drain).mayForce) {
       const message = `The step ${step} was not done at drain.timeout (${answer.notDone}).`;

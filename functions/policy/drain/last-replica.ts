@@ -1,17 +1,12 @@
 // Keeps one replica serving, for a while, where an owner's several Ready replicas are all on this node.
-import type { Pod } from '../../model/objects.ts';
+import type { Pod } from '../../model/index.ts';
 import { modeOf } from './mode.ts';
 import type { Due } from './pod.ts';
 import { evictBy } from './timing.ts';
 import type { Verdict } from './types.ts';
 
 const SPARED_SECONDS = 120;
-const PER_POD_LABELS = [
-  'statefulset.kubernetes.io/pod-name',
-  'apps.kubernetes.io/pod-index',
-  'controller-revision-hash',
-];
-
+const PER_POD_LABEL = /^(statefulset.kubernetes.io\/pod-name|apps.kubernetes.io\/pod-index|controller-revision-hash)$/;
 const BY_NAME = new Intl.Collator('en', { numeric: true });
 
 /** Enough of a UID to tell a node's owners apart, and short enough for 125 of them to fit in the state. */
@@ -22,7 +17,7 @@ export function ownerKeyOf(pod: Pod): string {
 /** The labels that the pods' replacements can be expected to have too. */
 export function sharedLabels(pods: readonly Pod[]): Record<string, string> {
   const isShared = ([key, value]: [string, string]): boolean =>
-    !PER_POD_LABELS.includes(key) && pods.every(({ labels }) => labels[key] === value);
+    !PER_POD_LABEL.test(key) && pods.every(({ labels }) => labels[key] === value);
   return Object.fromEntries(Object.entries(pods[0]?.labels ?? {}).filter(isShared));
 }
 
@@ -43,8 +38,6 @@ export function spareLastReplica(pod: Pod, { drain, seen, now, remaining, due }:
   if ((pods.length < 2 && spared === undefined) || now >= until) return undefined;
   const replicas = seen.replicas.get(owner);
   if (!replicas) return { do: 'hold', reason: { is: 'unchecked' }, until, needs: { do: 'read-replicas', owner, pods } };
-  const elsewhere = replicas.filter(
-    ({ graceEndsAt, nodeName }) => graceEndsAt === undefined && nodeName !== pod.nodeName,
-  );
+  const elsewhere = replicas.filter((other) => other.graceEndsAt === undefined && other.nodeName !== pod.nodeName);
   return elsewhere.some(isServing) ? undefined : { do: 'hold', reason: { is: 'last-replica', sinceSecond }, until };
 }

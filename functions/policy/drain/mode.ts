@@ -42,16 +42,8 @@ function rowOf({ kind, settings, state }: Drain): keyof typeof MODES {
 export function modeOf(drain: Drain): Mode {
   const [mayForce, readsGroup, sparesLastReplica, runsUserSteps, waitsForVolumes, ...rest] = MODES[rowOf(drain)];
   const [loadBalancers, spotWarning, mayBeAdopted] = rest;
-  return {
-    mayForce,
-    readsGroup,
-    sparesLastReplica,
-    runsUserSteps,
-    waitsForVolumes,
-    loadBalancers,
-    spotWarning,
-    mayBeAdopted,
-  };
+  const waits = { readsGroup, sparesLastReplica, runsUserSteps, waitsForVolumes };
+  return { mayForce, ...waits, loadBalancers, spotWarning, mayBeAdopted };
 }
 
 /** Whether the sweeper started this execution, so that another may have done part of the drain. */

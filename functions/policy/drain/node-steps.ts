@@ -1,9 +1,6 @@
 // The steps of a drain that are about the Node and its instance.
-import { ANNOTATIONS } from '../../contract.ts';
-import type { Instance } from '../../model/aws.ts';
-import type { Node } from '../../model/objects.ts';
-import { type Ending, type Result, waitingUntil } from '../../model/result.ts';
-import { formatTime } from '../../model/text.ts';
+import type { Ending, Instance, Node, Result } from '../../model/index.ts';
+import { ANNOTATIONS, formatTime, waitingUntil } from '../../model/index.ts';
 import { cutoffOf, FRESH_HEARTBEAT_MS, LAST_REQUEST_MS } from '../deadlines.ts';
 import { annotatedTime } from '../node-changes.ts';
 import { isAdopted, modeOf } from './mode.ts';
@@ -25,8 +22,8 @@ export function endIfDead({ instanceId }: Drain, instance: Instance | undefined)
 /** What a drain comes to while it has no Node. */
 export function withoutNode(drain: Drain, { instance, ec2Failed }: Start, now: number): Result {
   const { instanceId, startedAt, state } = drain;
-  if (state.node)
-    return { outcome: 'node-lost', message: `Node ${state.node.name} was deleted or replaced during its drain.` };
+  const name = state.node?.name;
+  if (name) return { outcome: 'node-lost', message: `Node ${name} was deleted or replaced during its drain.` };
   // Without its age, the instance is at least as old as its event.
   const launchedAt = ec2Failed ? startedAt : instance?.power === 'on' ? instance.launchedAt : 0;
   const until = drain.leavesPool ? 0 : Math.min(launchedAt + JOINING_MS, cutoffOf(drain));
@@ -43,13 +40,10 @@ export function cordonNode({ drain, seen, node, now }: Situation): StepResult {
     if (dead) return { result: dead };
     // The action may have closed since the last heartbeat, and the instance be on its way back into service.
     const heartbeatWithinMs = state.cordonedAt === undefined ? FIRST_CORDON_MS : FRESH_HEARTBEAT_MS;
-    const warns =
-      modeOf(drain).spotWarning === 'writes' && (annotatedTime(node, ANNOTATIONS.reclaimedAt) ?? 0) < startedAt;
-    const reclaimedAt = warns ? state.reclaimedAt : undefined;
-    return {
-      state: { node: { name: node.name, uid: node.uid } },
-      actions: [{ do: 'cordon', heartbeatWithinMs, reclaimedAt }],
-    };
+    const isNews = (annotatedTime(node, ANNOTATIONS.reclaimedAt) ?? 0) < startedAt;
+    const reclaimedAt = modeOf(drain).spotWarning === 'writes' && isNews ? state.reclaimedAt : undefined;
+    const { name, uid } = node;
+    return { state: { node: { name, uid } }, actions: [{ do: 'cordon', heartbeatWithinMs, reclaimedAt }] };
   }
   if (cordon.closed) return { result: cordon.closed };
   if (!node.unschedulable) return { result: { waitingFor: `node ${node.name} to be cordoned again`, recheckAt: now } };

@@ -1,8 +1,6 @@
 // Turns the result of a pass into the state that the machine acts on.
-import type { State } from '../../contract.ts';
-import { type Ending, type Result, waitingUntil } from '../../model/result.ts';
-import { formatTime, listSome } from '../../model/text.ts';
-import { endedState, factsOf, waitingState } from '../../state/execution.ts';
+import { type Ending, formatTime, listSome, type Result, type State, waitingUntil } from '../../model/index.ts';
+import { endedState, waitingState } from '../../state/execution.ts';
 import type { WaitState } from '../../state/wait.ts';
 import { atDeadline, cutoffOf, waitSeconds } from '../deadlines.ts';
 import { modeOf } from './mode.ts';
@@ -16,15 +14,10 @@ export interface Fault {
   readonly ofCluster: boolean;
 }
 
-/** What a fault means for a drain whose passes have been failing since a time. */
-export function decideDrainFault(
-  { reason, ofCluster }: Fault,
-  failingSince: number,
-  drain: Drain,
-  now: number,
-): Result {
+/** What a fault means for a drain whose passes have been failing since its `failingSince`. */
+export function decideDrainFault({ reason, ofCluster }: Fault, drain: Drain, now: number): Result {
+  const { failingSince = now, nextEvictionBy = 0 } = drain.state;
   const until = giveUpAt(failingSince, drain);
-  const { nextEvictionBy = 0 } = drain.state;
   const recheckAt = nextEvictionBy > now ? Math.min(nextEvictionBy, until) : until;
   if (now < until) return waitingUntil(`a fault to clear (${reason})`, until, { recheckAt });
 
@@ -39,10 +32,8 @@ export function withOverrides(ending: Ending, state: WaitState): Ending {
   const count = state.deleted + state.overridden;
   if (count === 0) return ending;
   const remedy = 'Make room for replacements, loosen what refused, or raise the limit.';
-  return {
-    outcome: ending.outcome === 'drained' ? 'forced' : ending.outcome,
-    message: `${ending.message} Overridden: ${listSome(state.overrides, count)}. ${remedy}`,
-  };
+  const message = `${ending.message} Overridden: ${listSome(state.overrides, count)}. ${remedy}`;
+  return { outcome: ending.outcome === 'drained' ? 'forced' : ending.outcome, message };
 }
 
 function withRetention(ending: Ending, drain: Drain): Ending {
@@ -63,22 +54,14 @@ export function outageLimit(drain: Drain, nextPassAt: number): number {
 /** The execution's state after a pass. `jitter` is a random number below 1. */
 export function concludeDrain(input: State, drain: Drain, found: Result, now: number, jitter: number): State {
   const { state } = drain;
-  const facts = { ...factsOf(drain), evictedPods: state.evicted, deletedPods: state.deleted };
+  const counts = { evictedPods: state.evicted, deletedPods: state.deleted };
   const result = atDeadline(found, drain, now);
-  if ('outcome' in result) return endedState(input, state, withRetention(withOverrides(result, state), drain), facts);
-
+  if ('outcome' in result) {
+    return endedState(input, drain, { ...withRetention(withOverrides(result, state), drain), ...counts });
+  }
   const seconds = waitSeconds(drain, now, result.recheckAt, jitter);
   const nextPassAt = now + seconds * 1000;
-  const pause = {
-    waitSeconds: seconds,
-    nextPassAt,
-    giveUpAt: outageLimit(drain, nextPassAt),
-    abandons: !modeOf(drain).mayForce,
-  };
-  return waitingState(
-    input,
-    state,
-    { outcome: 'draining', message: `Waiting for ${result.waitingFor}.`, ...facts },
-    pause,
-  );
+  const pause = { waitSeconds: seconds, nextPassAt, giveUpAt: outageLimit(drain, nextPassAt) };
+  const report = { outcome: 'draining', message: `Waiting for ${result.waitingFor}.`, ...counts } as const;
+  return waitingState(input, drain, report, { ...pause, abandons: !modeOf(drain).mayForce });
 }

@@ -1,7 +1,5 @@
 // What a PodDisruptionBudget covers, and whose turn it is to ask one.
-import { ANNOTATIONS, type DrainSettings } from '../../contract.ts';
-import type { Node, Pdb, Pod } from '../../model/objects.ts';
-import { selects } from '../../model/selector.ts';
+import { ANNOTATIONS, type DrainSettings, type Node, type Pdb, type Pod, selects } from '../../model/index.ts';
 import { annotatedTime } from '../node-changes.ts';
 import { refusalLimit } from './timing.ts';
 import type { Attempt, Situation } from './types.ts';
@@ -13,9 +11,7 @@ const CLAIM_MS = 60_000;
 
 /** The PodDisruptionBudgets that cover a pod. */
 export function pdbsCovering(pod: Pod, pdbs: readonly Pdb[]): Pdb[] {
-  return pdbs.filter(
-    ({ namespace, selector }) => namespace === pod.namespace && selector && selects(selector, pod.labels),
-  );
+  return pdbs.filter((pdb) => pdb.namespace === pod.namespace && pdb.selector && selects(pdb.selector, pod.labels));
 }
 
 /** Whether two lists have a PodDisruptionBudget in common. */
@@ -50,8 +46,7 @@ export interface PdbQueues {
   readonly leaders: readonly Attempt[];
 }
 
-const versionOf = (pdbs: readonly Pdb[]): string =>
-  String(pdbs.map(({ uid, resourceVersion }) => [uid, resourceVersion]));
+const versionOf = (pdbs: readonly Pdb[]): string => String(pdbs.map((pdb) => [pdb.uid, pdb.resourceVersion]));
 
 /** Works out the queues. */
 export function queuesOf(due: readonly Pod[], { drain, seen }: Situation): PdbQueues {

@@ -1,5 +1,5 @@
 // What a pod asks for by itself. Only this module reads a pod's labels and annotations for a rule.
-import type { Pod } from '../../model/objects.ts';
+import type { Pod } from '../../model/index.ts';
 import type { Reason } from './reasons.ts';
 
 const KARPENTER = 'karpenter.sh/do-not-disrupt';

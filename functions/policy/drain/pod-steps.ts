@@ -1,7 +1,5 @@
 // The steps of a drain that move its pods.
-import { ANNOTATIONS } from '../../contract.ts';
-import { nameOf } from '../../model/objects.ts';
-import { formatTime, noted } from '../../model/text.ts';
+import { ANNOTATIONS, formatTime, nameOf, noted, type Pod } from '../../model/index.ts';
 import type { WaitState } from '../../state/wait.ts';
 import { ownerKeyOf } from './last-replica.ts';
 import { isAdopted, modeOf } from './mode.ts';
@@ -23,9 +21,7 @@ export function sortPods(situation: Situation): StepResult {
   const standings = pods.map((pod) => standingOf(pod, situation));
   const remaining = pods.filter((_, index) => !standings[index]);
   const verdicts = standings.filter((verdict) => verdict !== undefined);
-  const notes = verdicts
-    .filter((it) => 'noted' in it)
-    .map(({ pod, reason }) => `${nameOf(pod)} ${describeReason(reason)}.`);
+  const notes = verdicts.flatMap((it) => ('noted' in it ? `${nameOf(it.pod)} ${describeReason(it.reason)}.` : []));
   const calls = remaining.map((pod) => evictBy(pod, drain)).filter((time) => time > now);
   const state = {
     notes: noted(drain.state.notes, notes),
@@ -42,9 +38,8 @@ export function sortPods(situation: Situation): StepResult {
 function inheritedWave({ drain, node, now }: Situation): WaitState['wave'] {
   const [number, time] = node.annotations[ANNOTATIONS.wave]?.split(' ') ?? [];
   const wave = { number: Number(number), startedAt: Date.parse(String(time)) };
-  return isAdopted(drain) && wave.number >= 1 && wave.startedAt >= drain.startedAt && wave.startedAt <= now
-    ? wave
-    : undefined;
+  const isOfThisDrain = wave.number >= 1 && wave.startedAt >= drain.startedAt && wave.startedAt <= now;
+  return isAdopted(drain) && isOfThisDrain ? wave : undefined;
 }
 
 /** Starts the first wave and, once its pods are gone, the second. */
@@ -60,31 +55,26 @@ export function advanceWave(situation: Situation): StepResult {
 /** What the verdicts ask for. No pod goes until it is known which to spare, and one claim serves all that need one. */
 function actionsFor(verdicts: readonly PodVerdict[], { pdbsOf }: Snapshot): DrainAction[] {
   const needs = verdicts.flatMap((verdict) => (verdict.do === 'hold' && verdict.needs) || []);
-  const first = needs.find((action) => action.do === 'read-pdbs');
-  const reads = first ? [first] : needs.filter((action) => action.do === 'read-replicas');
+  const needed = (what: DrainAction['do']): DrainAction[] => needs.filter((action) => action.do === what);
+  const reads = needed('read-pdbs').length > 0 ? needed('read-pdbs').slice(0, 1) : needed('read-replicas');
   if (reads.length > 0) return reads;
+  const removals = verdicts.filter((verdict) => verdict.do === 'evict' || verdict.do === 'delete');
   const claimants = needs.flatMap((action) => (action.do === 'claim' ? action.pods : []));
   return [
-    ...verdicts.flatMap((it) =>
-      it.do === 'evict' || it.do === 'delete' ? { ...it, pdbs: pdbsOf?.(it.pod) ?? [] } : [],
-    ),
-    ...needs.filter((action) => action.do === 'read-destination').slice(0, 1),
-    ...needs.filter((action) => action.do === 'read-peers'),
+    ...removals.map((verdict) => ({ ...verdict, pdbs: pdbsOf?.(verdict.pod) ?? [] })),
+    ...needed('read-destination').slice(0, 1),
+    ...needed('read-peers'),
     ...(claimants.length > 0 ? [{ do: 'claim', pods: claimants } as const] : []),
   ];
 }
 
 /** Takes each pod as far as it may go now: held, spared, evicted, refused or overridden. */
 export function evictPods(situation: Situation): StepResult {
-  const verdicts = decidePods(situation);
+  const decided = decidePods(situation);
   const spared = { ...situation.drain.state.spared };
-  for (const { pod, reason } of verdicts)
-    if (reason.is === 'last-replica') spared[ownerKeyOf(pod)] = reason.sinceSecond;
-  return {
-    state: { spared },
-    verdicts: [...situation.verdicts, ...verdicts],
-    actions: actionsFor(verdicts, situation.seen),
-  };
+  for (const { pod, reason } of decided) if (reason.is === 'last-replica') spared[ownerKeyOf(pod)] = reason.sinceSecond;
+  const verdicts = [...situation.verdicts, ...decided];
+  return { state: { spared }, verdicts, actions: actionsFor(decided, situation.seen) };
 }
 
 /** Takes the claim off the Node, and only now ends a pass in which one pod met a fault. */
@@ -107,11 +97,9 @@ export function checkOwners({ drain, seen }: Situation): StepResult {
   const pods = [...seen.attempts.values()].filter(({ graceEndsAt }) => graceEndsAt).map(({ pod }) => pod);
   if (!seen.answers.owners) return { actions: pods.length > 0 ? [{ do: 'read-owners', pods }] : [] };
   const { missing, unknown } = seen.answers.owners;
+  const ownerOf = ({ controller }: Pod): string => `its owner, a ${controller?.kind} that we cannot look up`;
   const notes = [
-    ...unknown.map(
-      (pod) =>
-        `${nameOf(pod)} is replaced only if its owner, a ${pod.controller?.kind} that we cannot look up, exists.`,
-    ),
+    ...unknown.map((pod) => `${nameOf(pod)} is replaced only if ${ownerOf(pod)}, exists.`),
     ...missing.map((pod) => `${nameOf(pod)} has lost its ${pod.controller?.kind}, so nothing will replace it.`),
   ];
   return { state: { notes: noted(drain.state.notes, notes) } };

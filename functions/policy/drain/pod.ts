@@ -1,5 +1,5 @@
 // The treatment of a pod.
-import type { Pod } from '../../model/objects.ts';
+import type { Pod } from '../../model/index.ts';
 import type { WaitState } from '../../state/wait.ts';
 import { cutoffOf } from '../deadlines.ts';
 import { spareLastReplica } from './last-replica.ts';
@@ -28,11 +28,10 @@ export interface Due extends Situation, PdbQueues {
   readonly due: readonly Pod[];
 }
 
-function firstVerdict<C>(
-  rules: readonly ((pod: Pod, context: C) => Verdict | undefined)[],
-  pod: Pod,
-  context: C,
-): PodVerdict | undefined {
+type Rule<Context> = (pod: Pod, context: Context) => Verdict | undefined;
+type Moment = { readonly drain: Pick<Drain, 'state'>; readonly now: number };
+
+function firstVerdict<Context>(rules: readonly Rule<Context>[], pod: Pod, context: Context): PodVerdict | undefined {
   const verdict = rules.reduce<Verdict | undefined>((found, rule) => found ?? rule(pod, context), undefined);
   return verdict && { ...verdict, pod };
 }
@@ -47,12 +46,9 @@ export function decidePods(situation: Situation): PodVerdict[] {
   const turns = situation.remaining.map((pod) => firstVerdict(RULES.turn, pod, situation));
   const due = situation.remaining.filter((_, index) => !turns[index]);
   const context: Due = { ...situation, due, ...queuesOf(due, situation) };
-  return situation.remaining.map(
-    (pod, index) => turns[index] ?? firstVerdict(RULES.due, pod, context) ?? { ...evict(pod, situation), pod },
-  );
+  const decide = (pod: Pod): PodVerdict => firstVerdict(RULES.due, pod, context) ?? { ...evict(pod, situation), pod };
+  return situation.remaining.map((pod, index) => turns[index] ?? decide(pod));
 }
-
-type Moment = { readonly drain: Pick<Drain, 'state'>; readonly now: number };
 
 function leaveAlone(pod: Pod): Verdict | undefined {
   const reason = policyFor(pod).leftAlone;

@@ -1,7 +1,5 @@
 // Why a pod is treated as it is. The value that decides the action also gives the operator's words.
-import { ANNOTATIONS } from '../../contract.ts';
-import { nameOf, type Pdb } from '../../model/objects.ts';
-import { clip } from '../../model/text.ts';
+import { ANNOTATIONS, clip, nameOf, type Pdb } from '../../model/index.ts';
 import type { Removal } from './types.ts';
 
 const WORDS = {

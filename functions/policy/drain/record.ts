@@ -1,6 +1,5 @@
 // What the results of actions add to a drain's state, and to what its pass has seen.
-import { nameOf, type Pod } from '../../model/objects.ts';
-import { noted } from '../../model/text.ts';
+import { nameOf, noted, type Pod } from '../../model/index.ts';
 import type { WaitState } from '../../state/wait.ts';
 import { cameAfterCordon } from './pod.ts';
 import { describeOverride } from './reasons.ts';
@@ -22,78 +21,59 @@ function lossNote(pod: Pod): string | undefined {
 function afterRemoval(state: WaitState, removal: Removal, sentAt: number): WaitState {
   const { pod, forced } = removal;
   const override = describeOverride(removal);
-  const notes = [override && !forced && `${nameOf(pod)} was ${override}.`, lossNote(pod)];
+  const notes = [override && !forced ? `${nameOf(pod)} was ${override}.` : [], lossNote(pod) ?? []].flat();
   const mayReturn = cameAfterCordon(pod, state) && Object.keys(state.returningSince).length < MOST_RETURNING;
   return {
     ...state,
     ...(removal.do === 'delete' ? { deleted: state.deleted + 1 } : { evicted: state.evicted + 1 }),
     overridden: state.overridden + Number(removal.do === 'evict' && forced === true),
     overrides: forced ? withOverride(state, `${nameOf(pod)}, ${override}`) : state.overrides,
-    notes: noted(
-      state.notes,
-      notes.flatMap((note) => note || []),
-    ),
+    notes: noted(state.notes, notes),
     returningSince: { ...(mayReturn && pod.controller && { [pod.controller.uid]: sentAt }), ...state.returningSince },
   };
 }
 
 /** When the grace period ends that a removal has begun, if it has. */
-function graceEndOf(
-  { reply, sent, fault }: ActionResult,
-  { failingSince }: WaitState,
-  now: number,
-): number | undefined {
+function graceEndOf({ reply, sent, fault }: ActionResult, state: WaitState, now: number): number | undefined {
   // A request that got no answer may have worked. Counting that from each new try would put off giving up for ever.
-  const begunAt = reply?.is === 'accepted' ? now : fault?.is === 'unanswered' ? (failingSince ?? now) : undefined;
+  const begunAt = reply?.is === 'accepted' ? now : fault?.is === 'unanswered' ? (state.failingSince ?? now) : undefined;
   return sent && begunAt !== undefined ? begunAt + sent.graceSeconds * 1000 : undefined;
 }
 
-/** Takes in the results of a decision's actions. */
-export function recordResults(
-  before: WaitState,
-  replies: Replies,
-  results: readonly ActionResult[],
-  now: number,
-): { state: WaitState; replies: Replies } {
-  let state = before;
-  let { answers, lastEvictionAt, claimed, fault } = replies;
+/** What a drain knows: the state that lasts, and the replies of this pass. */
+type Known = { readonly state: WaitState; readonly replies: Replies };
+
+/** Takes in what one action came to. */
+export function recordResult({ state, replies }: Known, result: ActionResult, now: number): Known {
+  const { action, reply, sent, peers, rivals } = result;
+  let { lastEvictionAt, claimed, fault } = replies;
   const attempts = new Map(replies.attempts);
   const amend = ({ uid }: Pod, change: Partial<Attempt>): void => {
     const attempt = attempts.get(uid);
     if (attempt) attempts.set(uid, { ...attempt, ...change });
   };
-  for (const result of results) {
-    const { action, reply, sent, peers, rivals } = result;
-    const graceEndsAt = graceEndOf(result, state, now);
-    const grace = { graceEndsAt, unanswered: result.fault?.is === 'unanswered' };
-    if (action.do === 'evict') {
-      const { pod, pdbs } = action;
-      const last = attempts.get(pod.uid);
-      const refusal = reply?.is === 'refused' ? reply : undefined;
-      attempts.set(pod.uid, {
-        pod,
-        pdbs,
-        at: now,
-        refusal,
-        ...grace,
-        rivals: last?.next === 'again' ? last.rivals : undefined,
-      });
-    }
-    if (action.do === 'delete') amend(action.pod, { ...grace, next: 'no-more' });
-    if (action.do === 'read-peers') amend(action.pod, peers ? { peers } : { next: 'no-more' });
-    if (action.do === 'claim') for (const pod of action.pods) amend(pod, { rivals, next: 'again' });
-    if (action.do === 'claim' || action.do === 'release-claim') claimed = action.do === 'claim';
+  const graceEndsAt = graceEndOf(result, state, now);
+  const grace = { graceEndsAt, unanswered: result.fault?.is === 'unanswered' };
+  if (action.do === 'evict') {
+    const { pod, pdbs } = action;
+    const [last, refusal] = [attempts.get(pod.uid), reply?.is === 'refused' ? reply : undefined];
+    const known = last?.next === 'again' ? last.rivals : undefined;
+    attempts.set(pod.uid, { pod, pdbs, at: now, refusal, ...grace, rivals: known });
+  }
+  if (action.do === 'delete') amend(action.pod, { ...grace, next: 'no-more' });
+  if (action.do === 'read-peers') amend(action.pod, peers ? { peers } : { next: 'no-more' });
+  if (action.do === 'claim') for (const pod of action.pods) amend(pod, { rivals, next: 'again' });
+  if (action.do === 'claim' || action.do === 'release-claim') claimed = action.do === 'claim';
 
-    if (graceEndsAt) state = { ...state, graceEndsAt: Math.max(state.graceEndsAt ?? 0, graceEndsAt) };
-    if (sent && reply?.is === 'accepted' && 'reason' in action)
-      [state, lastEvictionAt] = [afterRemoval(state, action, sent.at), now];
-    if (result.answers?.destination?.is === 'group') state = { ...state, groupSeenAt: now };
-    for (const [key, answer] of Object.entries(result.answers ?? {}))
-      answers = { ...answers, [key]: { ...answer, at: now } };
-    if (result.fault) {
-      const halts = fault?.halts || result.fault.is === 'throttled' || !('pod' in action);
-      fault = { error: (fault ?? result.fault).error, halts };
-    }
+  if (graceEndsAt) state = { ...state, graceEndsAt: Math.max(state.graceEndsAt ?? 0, graceEndsAt) };
+  const wasRemoved = sent && reply?.is === 'accepted' && 'reason' in action;
+  if (wasRemoved) [state, lastEvictionAt] = [afterRemoval(state, action, sent.at), now];
+  if (result.answers?.destination?.is === 'group') state = { ...state, groupSeenAt: now };
+  const answered = Object.entries(result.answers ?? {}).map(([key, answer]) => [key, { ...answer, at: now }]);
+  const answers = { ...replies.answers, ...Object.fromEntries(answered) };
+  if (result.fault) {
+    const halts = fault?.halts || result.fault.is === 'throttled' || !('pod' in action);
+    fault = { error: (fault ?? result.fault).error, halts };
   }
   return { state, replies: { answers, attempts, lastEvictionAt, claimed, fault } };
 }

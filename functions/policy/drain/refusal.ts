@@ -1,5 +1,5 @@
 // When a refusal has been honoured for long enough. Each is judged as of its own time, so only a fresh one leads to a delete.
-import type { Pod } from '../../model/objects.ts';
+import type { Pod } from '../../model/index.ts';
 import { cutoffOf } from '../deadlines.ts';
 import { modeOf } from './mode.ts';
 import { areRecovering, sharePdb } from './pdb.ts';
@@ -22,10 +22,9 @@ export function honourRefusal(pod: Pod, context: Due): Verdict | undefined {
 
   const reason: Reason = { is: 'refused', pdbs: refusal.byPdb ? pdbs : [], message: refusal.message };
   const hold = (needs?: DrainAction): Verdict => ({ do: 'hold', reason, until, needs });
+  const leave: Verdict = { do: 'leave', reason, until: cutoffOf(drain) };
   const force = (limit: Limit): Verdict =>
-    modeOf(drain).mayForce
-      ? { do: 'delete', reason, limit, forced: true }
-      : { do: 'leave', reason, until: cutoffOf(drain) };
+    modeOf(drain).mayForce ? { do: 'delete', reason, limit, forced: true } : leave;
   if (attempt.next === 'no-more') return hold();
   if (limit === 'deadline') return force(limit);
   const destination = destinationAfter(attempt, context);

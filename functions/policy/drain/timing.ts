@@ -1,7 +1,5 @@
 // The limits within a drain. Times are epoch milliseconds.
-import { HEARTBEAT_TIMEOUT_SECONDS } from '../../contract.ts';
-import type { Pod } from '../../model/objects.ts';
-import { type Decision, POLL_MS, type Waiting } from '../../model/result.ts';
+import { type Decision, HEARTBEAT_TIMEOUT_SECONDS, POLL_MS, type Pod, type Waiting } from '../../model/index.ts';
 import { cutoffOf, deadlineOf, EAGER_MS, SPOT_NOTICE_MS, watchLimit } from '../deadlines.ts';
 import { modeOf } from './mode.ts';
 import type { Drain, Situation } from './types.ts';
@@ -46,7 +44,8 @@ export function giveUpAt(failingSince: number, drain: Drain): number {
   const hookEndsAt = drain.action && heartbeatAt === undefined ? firstPassAt + HEARTBEAT_TIMEOUT_SECONDS * 1000 : 0;
   // The drain for a Spot warning may have begun grace periods that this one never saw.
   const spotEndsAt = drain.state.isSpot ? failingSince + SPOT_NOTICE_MS : 0;
-  const protectedUntil = Math.max(graceEndsAt, holdEndsAt, hookEndsAt, spotEndsAt);
+  // The API rounds the end of a grace period down to the second.
+  const protectedUntil = Math.max(graceEndsAt + 1000, holdEndsAt, hookEndsAt, spotEndsAt);
   return Math.min(Math.max(timeoutFrom(failingSince, drain), protectedUntil), cutoffOf(drain));
 }
 

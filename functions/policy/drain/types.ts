@@ -1,8 +1,18 @@
 // What a drain's decision is given, and what it gives. Times are epoch milliseconds.
-import type { DrainSettings, UserSteps } from '../../contract.ts';
-import type { Instance } from '../../model/aws.ts';
-import type { Attachment, EvictionReply, Node, Pdb, Pod, Refusal } from '../../model/objects.ts';
-import type { Ending, Result, Waiting } from '../../model/result.ts';
+import type {
+  Attachment,
+  DrainSettings,
+  Ending,
+  EvictionReply,
+  Instance,
+  Node,
+  Pdb,
+  Pod,
+  Refusal,
+  Result,
+  UserSteps,
+  Waiting,
+} from '../../model/index.ts';
 import type { WaitState } from '../../state/wait.ts';
 import type { Wait } from '../deadlines.ts';
 import type { Limit, Reason } from './reasons.ts';
@@ -100,15 +110,17 @@ export interface Hold {
   readonly needs?: DrainAction;
 }
 
-/**
- * What to do about one pod. `leave` is a hold that this drain, which may not force, will never lift. A pod that goes
- * although something said no has that as its reason, with the `limit` that ran out. If `forced`, that fails the drain.
- */
+/** A pod that goes although something said no has the `limit` that ran out. If `forced`, that fails the drain. */
+type Override = { readonly reason: Reason; readonly limit?: Limit; readonly forced?: boolean };
+
+/** What to do about one pod, and why. `leave` is a hold that this drain, which may not force, will never lift. */
 export type Verdict =
   | { readonly do: 'ignore'; readonly reason: Reason; readonly noted?: boolean }
   | { readonly do: 'await-exit'; readonly reason: Reason; readonly graceEndsAt: number; readonly until: number }
-  | ({ readonly do: 'hold' | 'leave' } & Hold)
-  | { readonly do: 'evict' | 'delete'; readonly reason: Reason; readonly limit?: Limit; readonly forced?: boolean };
+  | ({ readonly do: 'hold' } & Hold)
+  | ({ readonly do: 'leave' } & Hold)
+  | ({ readonly do: 'evict' } & Override)
+  | ({ readonly do: 'delete' } & Override);
 
 /** A pod with its verdict. */
 export type PodVerdict = Verdict & { readonly pod: Pod };

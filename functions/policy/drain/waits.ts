@@ -1,7 +1,5 @@
 // The steps of a drain that wait: for pods, traffic and volumes.
-import { nameOf } from '../../model/objects.ts';
-import { type Waiting, waitingForAll, waitingUntil } from '../../model/result.ts';
-import { counted, listSome, noted } from '../../model/text.ts';
+import { counted, listSome, nameOf, noted, type Waiting, waitingForAll, waitingUntil } from '../../model/index.ts';
 import { cutoffOf } from '../deadlines.ts';
 import { isAdopted, modeOf } from './mode.ts';
 import { policyFor } from './pod-policy.ts';
@@ -14,7 +12,7 @@ const LONGEST_DETACH_MS = 5 * 60_000;
 
 type Held = PodVerdict & Hold;
 
-const heldOf = ({ verdicts }: Situation): Held[] => verdicts.filter((it): it is Held => it.do === 'hold' || it.do === 'leave');
+const heldOf = ({ verdicts }: Situation): Held[] => verdicts.filter((it) => it.do === 'hold' || it.do === 'leave');
 const soonest = (waits: readonly { until: number }[]): number => Math.min(...waits.map(({ until }) => until));
 const nameHeld = (held: readonly Held[]): string =>
   listSome(held.map(({ pod, reason }) => `${nameOf(pod)}, ${describeReason(reason)}`));
@@ -44,13 +42,11 @@ function waitForStopping({ drain, verdicts }: Situation): Waiting | undefined {
 
 /** No watch shows that an admission webhook, a user's step or the group has changed its mind, so this wait is polled. */
 function waitForHeld(held: readonly Held[], gate: Hold | undefined): Waiting | undefined {
-  if (gate)
-    return waitingUntil(describeReason(gate.reason), gate.until, { recheckAt: soonest([gate, ...held]), polled: true });
+  const recheckAt = soonest(gate ? [gate, ...held] : held);
+  if (gate) return waitingUntil(describeReason(gate.reason), gate.until, { recheckAt, polled: true });
   if (held.length === 0) return undefined;
-  const names = nameHeld(held.toSorted((a, b) => a.until - b.until));
-  return waitingUntil(`${counted(held.length, 'pod')} that cannot be evicted yet (${names})`, soonest(held), {
-    polled: true,
-  });
+  const pods = `${counted(held.length, 'pod')} that cannot be evicted yet`;
+  return waitingUntil(`${pods} (${nameHeld(held.toSorted((a, b) => a.until - b.until))})`, recheckAt, { polled: true });
 }
 
 /** Waits for the gate and the pods. A drain that may not force ends once all that is left will never go. */
@@ -64,12 +60,8 @@ export function awaitPods(situation: Situation): StepResult {
   if (gate || stopping || held.length === 0 || !held.every(staysForGood)) {
     return { result: waitingForAll([stopping, waitForHeld(held, gate)]) };
   }
-  return {
-    result: {
-      outcome: 'retained',
-      message: `${counted(held.length, 'pod')} could not be evicted (${nameHeld(held)}).`,
-    },
-  };
+  const message = `${counted(held.length, 'pod')} could not be evicted (${nameHeld(held)}).`;
+  return { result: { outcome: 'retained', message } };
 }
 
 /** The scheduler may have chosen the node just before the cordon, and bind its pod just after. */
@@ -88,8 +80,8 @@ export function awaitVolumes({ drain, seen, node, verdicts, now }: Situation): S
   const attached = seen.attachments.filter(({ nodeName }) => nodeName === node.name).map(({ volume }) => volume);
   if (attached.length === 0) return {};
   const inUse = seen.answers.volumesInUse?.names;
-  if (!inUse)
-    return { actions: [{ do: 'read-volumes', pods: verdicts.map(({ pod }) => pod).filter((pod) => !pod.finished) }] };
+  const pods = verdicts.map(({ pod }) => pod).filter((pod) => !pod.finished);
+  if (!inUse) return { actions: [{ do: 'read-volumes', pods }] };
 
   const left = listSome(attached.filter((volume) => !inUse.includes(volume)));
   if (!left) return {};

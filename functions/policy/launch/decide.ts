@@ -1,9 +1,8 @@
 // Whether a new instance may serve, or be stopped in the warm pool.
-import type { Outcome } from '../../contract.ts';
-import { liveliest, type Node, type Pod } from '../../model/objects.ts';
-import { type Decision, type Ending, POLL_MS, type Result, waitingUntil } from '../../model/result.ts';
+import type { Decision, Ending, Node, Outcome, Pod, Result } from '../../model/index.ts';
+import { liveliest, POLL_MS, waitingUntil } from '../../model/index.ts';
 import { atDeadline, cutoffOf, watchLimit } from '../deadlines.ts';
-import { withOverrides } from '../drain/outcome.ts';
+import { withOverrides } from '../drain/index.ts';
 import { type Launch, UNGATED, unverified, WATCHED_MS, warmupEndsAt } from './launch.ts';
 import { isReadySince, whatItLacks } from './readiness.ts';
 
@@ -40,11 +39,7 @@ export type LaunchAction =
 type LaunchDecision = Decision<LaunchAction> & Pick<LaunchSnapshot, 'completeSince'>;
 
 /** What a launch still lacks. */
-interface Lack {
-  readonly what: string;
-  readonly nodeIsReady?: boolean;
-  readonly polled?: boolean;
-}
+type Lack = { readonly what: string; readonly nodeIsReady?: boolean; readonly polled?: boolean };
 
 const act = (action: LaunchAction): LaunchDecision => ({ actions: [action] });
 const end = (outcome: Outcome, message: string): LaunchDecision => ({ result: { outcome, message } });
@@ -66,15 +61,11 @@ export function decideLaunch(launch: Launch, seen: LaunchSnapshot, now: number):
 }
 
 /** Keeps pods off a warming instance. An answer at once would stop it in mid-bootstrap. */
-function intoPool(
-  launch: Launch,
-  { node, drained }: LaunchSnapshot,
-  now: number,
-  watch?: LaunchDecision,
-): LaunchDecision {
+function intoPool(launch: Launch, seen: LaunchSnapshot, now: number, watch?: LaunchDecision): LaunchDecision {
+  const { node, drained } = seen;
   const warmed = (message: string) => ({ result: withOverrides({ outcome: 'warmed', message }, launch.state) });
-  if (drained && (!('outcome' in drained) || drained.outcome === 'stale'))
-    return { result: atDeadline(drained, launch, now) };
+  const isUnfinished = drained && (!('outcome' in drained) || drained.outcome === 'stale');
+  if (isUnfinished) return { result: atDeadline(drained, launch, now) };
   if (node && launch.state.cordonedAt !== undefined) {
     if (node.ready) return warmed(`Node ${node.name} is Ready, cordoned and empty.`);
     if (watch) return watch;
@@ -88,49 +79,41 @@ function intoPool(
 function intoService(launch: Launch, seen: LaunchSnapshot, now: number, watch?: LaunchDecision): LaunchDecision {
   const { node, pods = [], launchCheck, completeSince = now } = seen;
   const lacking = (lack: Lack): LaunchDecision => whileLacking(lack, launch, seen, now);
-  if (launchCheck?.notDone)
-    return lacking({ what: `the step launchCheck (${launchCheck.notDone})`, nodeIsReady: true, polled: true });
+  const { notDone } = launchCheck ?? {};
+  if (notDone) return lacking({ what: `the step launchCheck (${notDone})`, nodeIsReady: true, polled: true });
   if (launchCheck) return end('ready', `Node ${launch.state.node?.name} is Ready.`);
   if (!node) return lacking({ what: 'its Node to register' });
-  if (!isReadySince(node, launch.state.bootedAt ?? launch.startedAt))
-    return watch ?? lacking({ what: `node ${node.name} to report Ready` });
+  const bootedAt = launch.state.bootedAt ?? launch.startedAt;
+  if (!isReadySince(node, bootedAt)) return watch ?? lacking({ what: `node ${node.name} to report Ready` });
   if (node.unschedulable) {
     // The cordon may be our own drain's, if the instance has been terminated meanwhile.
     if (!seen.heartbeat) return act({ do: 'heartbeat' });
-    return end(
-      'degraded',
-      `Node ${node.name} is Ready, but someone else has cordoned it. Uncordon it when it should serve.`,
-    );
+    const remedy = 'Uncordon it when it should serve.';
+    return end('degraded', `Node ${node.name} is Ready, but someone else has cordoned it. ${remedy}`);
   }
   const what = whatItLacks(node, pods, launch.settings.launch);
   if (what) return watch ?? lacking({ what, nodeIsReady: true });
-  if (now < completeSince + SETTLE_MS && !seen.watchBroke)
-    return { watchUntil: completeSince + SETTLE_MS, completeSince };
+  const settledAt = completeSince + SETTLE_MS;
+  if (now < settledAt && !seen.watchBroke) return { watchUntil: settledAt, completeSince };
   return act({ do: 'ask-step', node, by: Math.max(Math.min(seen.returnBy, cutoffOf(launch)), now + POLL_MS) });
 }
 
 /** Waits for what is lacking until launch.timeout. Then it abandons only an instance that is shown to be at fault. */
-function whileLacking(
-  { what, nodeIsReady, polled }: Lack,
-  launch: Launch,
-  seen: LaunchSnapshot,
-  now: number,
-): LaunchDecision {
-  const { recheck, managed } = seen;
+function whileLacking(lack: Lack, launch: Launch, { recheck, managed }: LaunchSnapshot, now: number): LaunchDecision {
+  const { what, nodeIsReady, polled } = lack;
   if (now < cutoffOf(launch)) return { result: waitingUntil(what, cutoffOf(launch), { polled }) };
-  if (nodeIsReady)
-    return end('degraded', `launch.timeout passed while waiting for ${what}. The Node is Ready, so it enters service.`);
+  const timedOut = (what: string): string => `launch.timeout passed while waiting for ${what}`;
+  if (nodeIsReady) return end('degraded', `${timedOut(what)}. The Node is Ready, so it enters service.`);
   // A watch can stall without an error, so nothing is abandoned on its word.
   if (!recheck) return act({ do: 'recheck', lacked: what });
 
-  const timedOut = `launch.timeout passed while waiting for ${recheck.lacked}`;
-  const doubt = liveliest(recheck.nodes, launch.instanceId)?.ready
-    ? 'its Ready condition may be an old one'
-    : launch.state.gap;
-  if (doubt) return { result: unverified(`${timedOut}, and ${doubt}`) };
+  const why = timedOut(recheck.lacked);
+  const looksReady = liveliest(recheck.nodes, launch.instanceId)?.ready;
+  const doubt = looksReady ? 'its Ready condition may be an old one' : launch.state.gap;
+  if (doubt) return { result: unverified(`${why}, and ${doubt}`) };
   if (!managed) return act({ do: 'read-managed' });
   const others = new Set<string | undefined>(managed.filter((id) => id !== launch.instanceId));
   const clusterWorks = recheck.nodes.some(({ ready, instanceId }) => ready && others.has(instanceId));
-  if (!clusterWorks) return { result: unverified(`${timedOut}, and no other managed instance is a Ready Node`) };
-  return end('not-ready', `${timedOut}, so the instance is abandoned. Check its image, user data and console output.`);
+  if (!clusterWorks) return { result: unverified(`${why}, and no other managed instance is a Ready Node`) };
+  return end('not-ready', `${why}, so the instance is abandoned. Check its image, user data and console output.`);
 }

@@ -1,13 +1,11 @@
 // A launch, and its limits. Times are epoch milliseconds.
-import type { Settings, State } from '../../contract.ts';
-import type { Instance } from '../../model/aws.ts';
-import { type Ending, POLL_MS, type Result, waitingUntil } from '../../model/result.ts';
+import type { Ending, Instance, Result, Settings, State } from '../../model/index.ts';
+import { POLL_MS, waitingUntil } from '../../model/index.ts';
 import type { LifecycleEvent } from '../../state/events.ts';
-import { endedState, factsOf, waitingState } from '../../state/execution.ts';
+import { endedState, waitingState } from '../../state/execution.ts';
 import type { WaitState } from '../../state/wait.ts';
 import { allowedSecondsOf, COMPLETION_MS, cutoffOf, type Wait, waitSeconds } from '../deadlines.ts';
-import { type Fault, outageLimit } from '../drain/outcome.ts';
-import type { Drain } from '../drain/types.ts';
+import { type Drain, type Fault, outageLimit } from '../drain/index.ts';
 
 /** A launch is watched without a break for this long, which costs less than the transitions that polling would. */
 export const WATCHED_MS = 15 * 60_000;
@@ -27,10 +25,8 @@ export const UNGATED: Ending = { outcome: 'ungated', message: 'launch.enabled is
 
 /** The end of a launch that we could not vouch for. Killing capacity on a guess would make an outage worse. */
 export function unverified(because: string): Ending {
-  return {
-    outcome: 'unverified',
-    message: `The instance goes on unchecked, because ${because}. Check that its Node turns Ready.`,
-  };
+  const message = `The instance goes on unchecked, because ${because}. Check that its Node turns Ready.`;
+  return { outcome: 'unverified', message };
 }
 
 /** A launch as a pass that starts now finds it. */
@@ -39,8 +35,8 @@ export function launchOf(event: LifecycleEvent, settings: Settings, state: WaitS
   const intoPool = destination === 'WarmPool';
   // All of launch.timeout is for the node, so the completion comes on top.
   const allowedSeconds = allowedSecondsOf('launch', destination, settings) + (intoPool ? 0 : COMPLETION_MS / 1000);
-  const gap =
-    state.gap ?? (now - (state.seenAt ?? startedAt) > LONGEST_UNSEEN_MS ? 'we did not watch all of it' : undefined);
+  const unseenMs = now - (state.seenAt ?? startedAt);
+  const gap = state.gap ?? (unseenMs > LONGEST_UNSEEN_MS ? 'we did not watch all of it' : undefined);
   const { instanceId, group } = action;
   return { instanceId, group, action, startedAt, allowedSeconds, settings, origin, intoPool, state: { ...state, gap } };
 }
@@ -73,31 +69,24 @@ function givesUpAt(launch: Launch): number {
 }
 
 /** What a fault means for a launch, and the gap that it leaves in what we can vouch for. */
-export function decideLaunchFault(
-  { reason, ofCluster }: Fault,
-  launch: Launch,
-  now: number,
-): { result: Result; gap?: string } {
+export function decideLaunchFault(fault: Fault, launch: Launch, now: number): { result: Result; gap?: string } {
   // The sweeper removes a cordon that this leaves behind.
   if (!launch.settings.launch.enabled) return { result: UNGATED };
   const until = givesUpAt(launch);
-  const because = `our checks failed for a time (${reason})`;
-  const result =
-    now < until ? waitingUntil(`a fault to clear (${reason})`, until, { polled: true }) : unverified(because);
-  return { result, gap: ofCluster ? because : launch.state.gap };
+  const because = `our checks failed for a time (${fault.reason})`;
+  const wait = waitingUntil(`a fault to clear (${fault.reason})`, until, { polled: true });
+  return { result: now < until ? wait : unverified(because), gap: fault.ofCluster ? because : launch.state.gap };
 }
 
 /** The execution's state after a pass. */
 export function concludeLaunch(input: State, launch: Launch, result: Result, now: number): State {
-  const { state } = launch;
-  if ('outcome' in result) return endedState(input, state, result, factsOf(launch));
-
-  const draining = launch.intoPool && state.cordonedAt !== undefined;
+  if ('outcome' in result) return endedState(input, launch, result);
+  const draining = launch.intoPool && launch.state.cordonedAt !== undefined;
   const watched = !draining && now < launch.startedAt + WATCHED_MS;
   const nextWatchAt = watched ? now + (result.polled ? POLL_MS : 0) : Infinity;
   const seconds = waitSeconds(launch, now, Math.min(result.recheckAt, nextWatchAt), 0);
   const nextPassAt = now + seconds * 1000;
   const giveUpAt = draining ? outageLimit(warmingDrain(launch), nextPassAt) : givesUpAt(launch);
-  const report = { outcome: 'checking', message: `Waiting for ${result.waitingFor}.`, ...factsOf(launch) } as const;
-  return waitingState(input, state, report, { waitSeconds: seconds, nextPassAt, giveUpAt });
+  const report = { outcome: 'checking', message: `Waiting for ${result.waitingFor}.` } as const;
+  return waitingState(input, launch, report, { waitSeconds: seconds, nextPassAt, giveUpAt });
 }

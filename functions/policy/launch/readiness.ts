@@ -1,8 +1,6 @@
 // What a new node still lacks, and what of an earlier boot must be cleared from it.
 import type { V1Taint } from '@kubernetes/client-node';
-import type { LaunchSettings } from '../../contract.ts';
-import { type Node, type NodeChange, nameOf, type Pod } from '../../model/objects.ts';
-import { listSome } from '../../model/text.ts';
+import { type LaunchSettings, listSome, type Node, type NodeChange, nameOf, type Pod } from '../../model/index.ts';
 
 const KUBERNETES_TAINTS = [
   'node.kubernetes.io/not-ready',
@@ -39,8 +37,6 @@ export function undoAutoscaler(node: Node, launchedAt: number): NodeChange | und
     (key === TO_BE_DELETED || key === DELETION_CANDIDATE) && !(Number(value) * 1000 > launchedAt);
   const leftOver = node.taints.filter(isLeftOver);
   if (leftOver.length === 0) return undefined;
-  return {
-    taints: node.taints.filter((taint) => !isLeftOver(taint)),
-    unschedulable: leftOver.some(({ key }) => key === TO_BE_DELETED) ? false : undefined,
-  };
+  const taints = node.taints.filter((taint) => !isLeftOver(taint));
+  return { taints, unschedulable: leftOver.some(({ key }) => key === TO_BE_DELETED) ? false : undefined };
 }

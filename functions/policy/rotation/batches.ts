@@ -1,7 +1,5 @@
 // Which instances a rotation replaces, and in what order.
-import type { Template } from '../../model/aws.ts';
-import { isCapacity, isResting, isServing } from '../../model/lifecycle-states.ts';
-import { selects } from '../../model/selector.ts';
+import { isCapacity, isResting, isServing, selects, type Template } from '../../model/index.ts';
 import type { Leaver, Order, Rotation, Work } from '../../state/rotation.ts';
 import type { GroupSnapshot, Host } from './hosts.ts';
 import { isOutgoing } from './node-changes.ts';
@@ -16,11 +14,7 @@ export function toTheSecond(time: number): number {
 }
 
 /** Whether an instance is yet to be replaced. `all` means those that were there at the start, or it would never end. */
-export function isTarget(
-  host: Host,
-  { order, startedAt }: Pick<Rotation, 'order' | 'startedAt'>,
-  template: Template,
-): boolean {
+export function isTarget(host: Host, { order, startedAt }: Rotation, template: Template): boolean {
   const { kind, select, instances, selector } = order;
   if (kind === 'heal' || (isResting(host) && host.power === 'terminated')) return false;
   if (instances && !instances.includes(host.id)) return false;
@@ -38,11 +32,8 @@ export function batchSize({ size, percent }: Order['batch'], groupSize: number):
 export function nextBatch(targets: readonly Host[], size: number): Host[] {
   const oldestFirst = targets.toSorted((a, b) => a.launchedAt - b.launchedAt || a.id.localeCompare(b.id));
   const zones = [...Map.groupBy(oldestFirst, ({ zone }) => zone).values()].sort((a, b) => b.length - a.length);
-  return zones
-    .flatMap((hosts) => hosts.map((host, turn) => ({ host, turn })))
-    .sort((a, b) => a.turn - b.turn)
-    .slice(0, size)
-    .map(({ host }) => host);
+  const inTurns = zones.flatMap((hosts) => hosts.map((host, turn) => ({ host, turn }))).sort((a, b) => a.turn - b.turn);
+  return inTurns.slice(0, size).map(({ host }) => host);
 }
 
 /** Every batch, if nothing changes on the way. The first is one node, so that a bad image costs little. */
@@ -81,15 +72,12 @@ export function balancedBatch(targets: readonly Host[], hosts: readonly Host[], 
 }
 
 /** The batch in the light of where its new nodes are. The taint tells which nodes are still to be replaced. */
-export function chooseAgain(work: Work, snapshot: GroupSnapshot): Leaver[] {
+export function chooseAgain(work: Work, { hosts }: GroupSnapshot): Leaver[] {
   const isChosen = (host: Host): boolean => work.leaving.some(({ id }) => id === host.id);
   const isOld = (host: Host): boolean =>
     isServing(host) && !isChosen(host) && host.node !== undefined && isOutgoing(host.node, work.group);
-  const targets = [
-    ...snapshot.hosts.filter(isChosen),
-    ...snapshot.hosts.filter(isOld).sort((a, b) => a.launchedAt - b.launchedAt),
-  ];
-  return balancedBatch(targets, snapshot.hosts.filter(isCapacity), work.leaving.length).map(({ id }) => ({ id }));
+  const targets = [...hosts.filter(isChosen), ...hosts.filter(isOld).sort((a, b) => a.launchedAt - b.launchedAt)];
+  return balancedBatch(targets, hosts.filter(isCapacity), work.leaving.length).map(({ id }) => ({ id }));
 }
 
 /** Whether an order leaves out instances that its `select` would take. */

@@ -1,8 +1,6 @@
 // What a snapshot of a group says about its instances. They leave at any moment, and not only by our doing.
-import type { LaunchSettings } from '../../contract.ts';
-import type { Group, Instance, Member } from '../../model/aws.ts';
-import { isCapacity, isLaunching, isServing } from '../../model/lifecycle-states.ts';
-import type { Node } from '../../model/objects.ts';
+import type { Group, Instance, LaunchSettings, Member, Node } from '../../model/index.ts';
+import { isCapacity, isLaunching, isServing } from '../../model/index.ts';
 import type { Work } from '../../state/rotation.ts';
 import { isReadySince } from '../launch/readiness.ts';
 import { reconcile } from './surge.ts';
@@ -76,26 +74,18 @@ export function newcomersOf({ surge, leaving }: Work, { hosts }: GroupSnapshot):
   return hosts.filter((host) => isCapacity(host) && enteredAt(host) >= surge.since && !leavers.has(host.id));
 }
 
+/** `leavers` are instances that we meant to remove. `failed` are new ones that never worked, and no scale-in took. */
+type Departures = { readonly leavers: string[]; readonly failed: string[]; readonly change: Partial<Work> };
+
 /** Who has left since the last snapshot, and the work without them, with its surge record up to date. */
-export function departuresFrom(
-  work: Work,
-  snapshot: GroupSnapshot,
-): {
-  /** Of the instances that we meant to remove. */
-  readonly leavers: readonly string[];
-  /** New instances that were never seen to work, and whose going no scale-in explains. */
-  readonly failed: readonly string[];
-  readonly change: Partial<Work>;
-} {
+export function departuresFrom(work: Work, snapshot: GroupSnapshot): Departures {
   const present = new Set(snapshot.hosts.filter(isCapacity).map(({ id }) => id));
   const leavers = work.leaving.map(({ id }) => id).filter((id) => !present.has(id));
   const unproven = work.awaited.filter((id) => !present.has(id) && !work.vetted.includes(id));
   const fall = Math.max(0, work.surge.desired - snapshot.group.desired);
   // A scale-in may take a new instance, even one that we never saw. While enough remain, it took the autoscaler's own.
-  const uncovered = Math.max(
-    0,
-    work.surge.extra - leavers.length - newcomersOf(work, snapshot).length - unlaunched(snapshot),
-  );
+  const covered = leavers.length + newcomersOf(work, snapshot).length + unlaunched(snapshot);
+  const uncovered = Math.max(0, work.surge.extra - covered);
   const change = {
     surge: reconcile(work.surge, snapshot.group.desired, leavers.length + uncovered),
     gone: work.gone.filter((id) => !snapshot.hosts.some((host) => host.id === id)),

@@ -1,6 +1,5 @@
 // A rotation's changes to Nodes. Each names the group on the Node, so that a rollback finds them all without a list.
-import { ROTATION_KEYS } from '../../contract.ts';
-import type { Node, NodeChange } from '../../model/objects.ts';
+import { type Node, type NodeChange, ROTATION_KEYS } from '../../model/index.ts';
 import { cordon, isBeingReclaimed, undoDrain } from '../node-changes.ts';
 
 const SCALE_DOWN_DISABLED = 'cluster-autoscaler.kubernetes.io/scale-down-disabled';
@@ -44,12 +43,7 @@ export function undoRotation(node: Node, group: string, stays: boolean, now: num
   if (node.annotations[ROTATION_KEYS.group] !== group) return undefined;
   const undone = stays && !isBeingReclaimed(node, now) ? undoDrain(node) : undefined;
   const ours = ROTATION_KEYS.shielded in node.annotations ? [ROTATION_KEYS.shielded, SCALE_DOWN_DISABLED] : [];
-  return {
-    ...undone,
-    annotations: {
-      ...undone?.annotations,
-      ...Object.fromEntries([ROTATION_KEYS.group, ...ours].map((key) => [key, null])),
-    },
-    taints: node.taints.filter(({ key }) => key !== ROTATION_KEYS.taint),
-  };
+  const removed = Object.fromEntries([ROTATION_KEYS.group, ...ours].map((key) => [key, null]));
+  const taints = node.taints.filter(({ key }) => key !== ROTATION_KEYS.taint);
+  return { ...undone, annotations: { ...undone?.annotations, ...removed }, taints };
 }

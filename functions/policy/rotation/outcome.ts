@@ -1,7 +1,14 @@
 // Turns the result of a rotation's pass into the state that the machine acts on.
 import * as z from 'zod/mini';
-import { DEFAULT_SETTINGS, type DrainSettings, ROTATION_SUCCEEDS, type ROTATION_TASKS } from '../../contract.ts';
-import { counted, formatTime, listSome } from '../../model/text.ts';
+import type { DrainSettings } from '../../model/index.ts';
+import {
+  counted,
+  DEFAULT_SETTINGS,
+  formatTime,
+  listSome,
+  ROTATION_SUCCEEDS,
+  type ROTATION_TASKS,
+} from '../../model/index.ts';
 import { digest, executionName } from '../../state/execution-names.ts';
 import { type Rotation, rotationSchema, type Work } from '../../state/rotation.ts';
 import { isRollingBack, taskOf } from './phases.ts';
@@ -21,10 +28,7 @@ export interface Identity {
 }
 
 /** What a pass did or waits for, in a sentence, and how long until the next: so many seconds, or a poll. */
-export type Progress = { readonly message: string } & (
-  | { readonly waitSeconds: number }
-  | { readonly since: number; readonly until: number }
-);
+export type Progress = { message: string } & ({ waitSeconds: number } | { since: number; until: number });
 
 /** Progress that the next pass can build on at once. */
 export function goOn(message: string): Progress {
@@ -43,16 +47,18 @@ function secondsToWait(progress: Progress, now: number): number {
 }
 
 /** The end of a rotation. */
-export interface RotationEnd {
-  readonly outcome: keyof typeof ROTATION_SUCCEEDS;
-  readonly message: string;
+export type RotationEnd = { readonly outcome: keyof typeof ROTATION_SUCCEEDS; readonly message: string };
+
+/** The end of a rotation whose input is wrong. */
+export function invalidInput(problem: string): RotationEnd {
+  return { outcome: 'invalid-input', message: `${problem} Nothing was changed.` };
 }
+
+type Facts = Partial<Pick<Rotation, 'replaced' | 'notes' | 'left' | 'plan' | 'blockers'>>;
 
 /** The state of a `rotate` execution after a pass. A stored format. */
 export interface RotationState extends Identity {
-  readonly report: { readonly outcome: RotationEnd['outcome'] | 'rotating'; readonly message: string } & Partial<
-    Pick<Rotation, 'replaced' | 'notes' | 'left' | 'plan' | 'blockers'>
-  >;
+  readonly report: { readonly outcome: RotationEnd['outcome'] | 'rotating'; readonly message: string } & Facts;
   readonly next: {
     readonly done: boolean;
     readonly succeeded: boolean;
@@ -68,13 +74,11 @@ export interface RotationState extends Identity {
 export function endOf({ order, stop, replaced, left, plan, blockers, groups = [] }: Rotation): RotationEnd {
   const leftOver = left.length > 0 ? ` Left as it is: ${left.join(' ')}` : '';
   if (order.dryRun) {
-    const total = counted(
-      plan.reduce((sum, group) => sum + group.total, 0),
-      'instance',
-    );
-    const blocked =
-      blockers.length > 0 ? `It would wait for: ${listSome(blockers.map(({ by }) => by))}.` : 'Nothing blocks it now.';
-    return { outcome: 'planned', message: `A rotation would replace ${total}. ${blocked} Nothing was changed.` };
+    const total = plan.reduce((sum, group) => sum + group.total, 0);
+    const waits = listSome(blockers.map(({ by }) => by));
+    const blocked = waits ? `It would wait for: ${waits}.` : 'Nothing blocks it now.';
+    const message = `A rotation would replace ${counted(total, 'instance')}. ${blocked} Nothing was changed.`;
+    return { outcome: 'planned', message };
   }
   if (order.kind === 'heal') {
     const message = `${stop} The group is rolled back. Start the rotation again to finish it.${leftOver}`;
@@ -92,60 +96,43 @@ export function endOf({ order, stop, replaced, left, plan, blockers, groups = []
 export function endedRotation(identity: Identity, end: RotationEnd, rotation?: Rotation): RotationState {
   const { replaced, notes, left, plan, blockers } = rotation ?? {};
   const facts = end.outcome === 'planned' ? { plan, blockers, notes } : { replaced, notes, left };
-  return {
-    report: { ...end, ...facts },
-    next: { done: true, succeeded: ROTATION_SUCCEEDS[end.outcome], waitSeconds: 0 },
-    ...identity,
-  };
+  const next = { done: true, succeeded: ROTATION_SUCCEEDS[end.outcome], waitSeconds: 0 };
+  return { report: { ...end, ...facts }, next, ...identity };
 }
 
+/** When a pass began and ended. */
+type Span = { readonly passAt: number; readonly now: number };
+
 /** The state that leads to another pass: in this execution or, when its history is nearly full, in a new one. */
-export function ongoingRotation(
-  identity: Identity,
-  rotation: Rotation,
-  progress: Progress,
-  passAt: number,
-  now: number,
-): RotationState {
-  const { message } = progress;
+export function ongoingRotation(identity: Identity, rotation: Rotation, progress: Progress, span: Span): RotationState {
+  const [{ message }, { replaced }, { passAt, now }] = [progress, rotation, span];
   const waitSeconds = secondsToWait(progress, now);
-  const { replaced } = rotation;
   const onTime = passAt - (rotation.dueAt ?? 0) < ON_TIME_MS;
   const events = rotation.events + (onTime ? PASS_EVENTS : RETRIED_PASS_EVENTS);
-  const keep = (more: Partial<Rotation>) =>
-    z.encode(rotationSchema, { ...rotation, dueAt: now + waitSeconds * 1000, ...more });
+  const dueAt = now + waitSeconds * 1000;
+  const keep = (more: Partial<Rotation>) => z.encode(rotationSchema, { ...rotation, dueAt, ...more });
   if (events < MOST_EVENTS) {
     const next = { done: false, succeeded: false, waitSeconds, step: taskOf(rotation) };
     return { report: { outcome: 'rotating', message, replaced }, next, ...identity, memory: keep({ events }) };
   }
   const part = rotation.part + 1;
   const successor = executionName(rotation.name, `part${part + 1}-${digest(identity.execution)}`);
-  return {
-    report: {
-      outcome: 'continued',
-      message: `The rotation is not over. It goes on in the execution ${successor}.`,
-      replaced,
-    },
-    next: { done: true, succeeded: true, waitSeconds, successor },
-    ...identity,
-    memory: keep({ events: 0, part, predecessor: identity.execution }),
-  };
+  const handedOn = `The rotation is not over. It goes on in the execution ${successor}.`;
+  const next = { done: true, succeeded: true, waitSeconds, successor };
+  const memory = keep({ events: 0, part, predecessor: identity.execution });
+  return { report: { outcome: 'continued', message: handedOn, replaced }, next, ...identity, memory };
 }
 
+type AfterFault = Progress | RotationEnd | { readonly stop: string; readonly work: Work };
+
 /** A fault is waited out for `drain.timeout`. Then the rotation stops and, if its rollback fails for as long, leaves that to the sweeper. */
-export function decideRotationFault(
-  reason: string,
-  rotation: Rotation,
-  settings: DrainSettings,
-  now: number,
-): Progress | RotationEnd | { stop: string; work: Work } {
-  const { work, failingSince = now } = rotation;
-  const until = failingSince + (settings.timeoutSeconds ?? DEFAULT_SETTINGS.drain.timeoutSeconds ?? 0) * 1000;
+export function decideRotationFault(reason: string, rotation: Rotation, drain: DrainSettings, now: number): AfterFault {
+  const { work, replaced, failingSince = now } = rotation;
+  const until = failingSince + (drain.timeoutSeconds ?? DEFAULT_SETTINGS.drain.timeoutSeconds ?? 0) * 1000;
   if (now < until) return poll(`a fault to clear (${reason}), until ${formatTime(until)}`, failingSince, until);
 
   const gaveUp = `Gave up after failing since ${formatTime(failingSince)} (${reason}). Check the function's log, its rights and its way to the cluster.`;
-  if (!work || work.phase === 'queue')
-    return { outcome: 'failed', message: `${gaveUp} Replaced so far: ${rotation.replaced}.` };
+  if (!work || work.phase === 'queue') return { outcome: 'failed', message: `${gaveUp} Replaced so far: ${replaced}.` };
   if (!isRollingBack(work)) return { stop: gaveUp, work };
   const message = `${rotation.stop ?? ''} Group ${work.group} could not be put back, which the sweeper will try again. ${gaveUp}`;
   return { outcome: 'failed', message: message.trim() };

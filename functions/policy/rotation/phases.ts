@@ -1,5 +1,5 @@
 // The phases of one group's rotation. Their names are a stored format.
-import type { ROTATION_TASKS } from '../../contract.ts';
+import type { ROTATION_TASKS } from '../../model/index.ts';
 import type { Rotation, Work } from '../../state/rotation.ts';
 
 type Phase = Work['phase'];

@@ -1,23 +1,19 @@
 // Whether a group can be rotated, and whether an instance was launched from what it launches now.
-import type { Group, Member, Source, Template } from '../../model/aws.ts';
+import type { Group, Member, Source, Template } from '../../model/index.ts';
 import { digest } from '../../state/execution-names.ts';
 
 /** What in a group's own settings rules a rotation out, if anything. */
 export function obstacleInSettings({ weighted, suspended }: Pick<Group, 'weighted' | 'suspended'>): string | undefined {
-  if (weighted) {
-    return 'Its capacity is weighted, so adding one does not add one instance. Use an Instance Refresh, which our hooks drain.';
-  }
+  const remedy = 'Use an Instance Refresh, which our hooks drain.';
+  if (weighted) return `Its capacity is weighted, so adding one does not add one instance. ${remedy}`;
   const needed = suspended.filter((name) => name === 'Launch' || name === 'Terminate');
   return needed.length > 0 ? `Its process ${needed.join(' and ')} is suspended. Resume it.` : undefined;
 }
 
 function isSame(had: Source, wanted: Source): boolean {
   if (wanted.configuration) return had.configuration === wanted.configuration;
-  const sameTemplate =
-    had.templateId && wanted.templateId
-      ? had.templateId === wanted.templateId
-      : had.templateName !== undefined && had.templateName === wanted.templateName;
-  return sameTemplate && had.version === wanted.version;
+  const by = had.templateId && wanted.templateId ? 'templateId' : 'templateName';
+  return had[by] !== undefined && had[by] === wanted[by] && had.version === wanted.version;
 }
 
 /** Whether an instance was launched from anything but what its group would launch one of its type from now. */
