@@ -179,14 +179,6 @@ export interface Report {
   readonly notes?: readonly string[];
 }
 
-/** How long the machine goes on trying while Lambda fails. */
-export interface OutageLimit {
-  /** A timestamp. It is `unknown` until a pass has run, because a machine cannot add to a time. */
-  readonly giveUpAt: string;
-  /** The same limit as a span, which the machine counts down when it has no time to go by. */
-  readonly secondsLeft: number;
-}
-
 /** The state of a `drain`, `launch` or `interruption` execution. A stored format: add fields, never change one. */
 export interface State {
   readonly version: 1;
@@ -199,7 +191,11 @@ export interface State {
   readonly next: { readonly done: boolean; readonly succeeded: boolean; readonly waitSeconds: number };
   /** What the completion sends, and how often it has been tried. */
   readonly completion: { readonly result: 'CONTINUE' | 'ABANDON'; readonly attempts: number };
-  readonly outage: OutageLimit;
+  /**
+   * How long the machine goes on trying while Lambda fails. `giveUpAt` is a timestamp, or `unknown` until a pass has run,
+   * because a machine cannot add to a time. Until then it counts `secondsLeft` down.
+   */
+  readonly outage: { readonly giveUpAt: string; readonly secondsLeft: number };
   /** What one pass hands to the next, as `state/` defines it. The machine never reads it. */
   readonly memory: unknown;
 }

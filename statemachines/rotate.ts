@@ -54,7 +54,7 @@ export function rotateDefinition(scope: Construct, handler: IFunction): IChainab
   const failed = new Fail(scope, 'Could not go on', {
     error: 'failed',
     cause:
-      "A task kept failing. This state's input has the last error. The sweeper heals the group as soon as it can. " +
+      "A task kept failing. This state's input has the last error. The sweeper rolls the group back as soon as it can. " +
       'Then start the rotation again.',
   });
 

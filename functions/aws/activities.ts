@@ -1,9 +1,8 @@
-import {
-  paginateDescribeScalingActivities,
-  type DescribeScalingActivitiesCommandInput as Query,
-} from '@aws-sdk/client-auto-scaling';
+import * as asg from '@aws-sdk/client-auto-scaling';
 import { type Activity, LONGEST_HOLD_SECONDS } from '../model/index.ts';
 import { autoScaling } from './groups.ts';
+
+type Query = asg.DescribeScalingActivitiesType;
 
 /** Before its hook, an instance may spend an hour leaving the load balancers that are attached to its group. */
 const OLDEST_OPEN_MS = (LONGEST_HOLD_SECONDS + 3600) * 1000;
@@ -11,16 +10,10 @@ const OLDEST_OPEN_MS = (LONGEST_HOLD_SECONDS + 3600) * 1000;
 /** They come newest first, so the paging stops at the first page that ends before `since`. */
 async function describe(query: Query, since: number, abortSignal: AbortSignal): Promise<Activity[]> {
   const activities: Activity[] = [];
-  for await (const page of paginateDescribeScalingActivities({ client: autoScaling }, query, { abortSignal })) {
+  for await (const page of asg.paginateDescribeScalingActivities({ client: autoScaling }, query, { abortSignal })) {
     for (const { ActivityId: id = '', Description: description = '', StartTime, EndTime } of page.Activities ?? []) {
       const instanceId = /\bi-[0-9a-z]+/.exec(description)?.[0];
-      activities.push({
-        id,
-        instanceId,
-        description,
-        startedAt: StartTime?.getTime() ?? 0,
-        ended: EndTime !== undefined,
-      });
+      activities.push({ id, instanceId, description, startedAt: StartTime?.getTime() ?? 0, ended: Boolean(EndTime) });
     }
     if ((activities.at(-1)?.startedAt ?? since) < since) break;
   }
@@ -34,15 +27,9 @@ export async function openActivities(group: string, now: number, signal: AbortSi
 }
 
 /** By instance, when it was last drawn from a group's warm pool, for those drawn since a time. */
-export async function drawnFromPool(
-  group: string,
-  since: number,
-  signal: AbortSignal,
-): Promise<Map<string | undefined, number>> {
+export async function drawsSince(group: string, since: number, signal: AbortSignal): Promise<Map<unknown, number>> {
   const recent = await describe({ AutoScalingGroupName: group }, since, signal);
-  const draws = recent.filter(
-    ({ description, startedAt }) => startedAt >= since && /^Launching .* from warm pool/.test(description),
-  );
+  const draws = recent.filter((it) => it.startedAt >= since && /^Launching .* from warm pool/.test(it.description));
   return new Map(draws.reverse().map(({ instanceId, startedAt }) => [instanceId, startedAt]));
 }
 

@@ -10,10 +10,17 @@ export function isThrottled(error: unknown): boolean {
   return error instanceof Error && (isThrottlingError(error as never) || error.name === 'RateExceeded');
 }
 
-/** For `catch`: the errors with these names mean that there is no such thing, and any other is thrown. */
-export function unless(...names: string[]): (error: unknown) => undefined {
+/** For `catch`: an error whose name or message matches means that there is no such thing, and any other is thrown. */
+export function unless(pattern: RegExp, field: 'name' | 'message' = 'name'): (error: unknown) => undefined {
   return (error) => {
-    if (error instanceof Error && names.includes(error.name)) return undefined;
+    if (error instanceof Error && pattern.test(error[field])) return undefined;
     throw error;
   };
+}
+
+/** Asks about a list in parts, one after another, as far as one call can take it. */
+export async function inParts<T>(all: string[], size: number, ask: (part: string[]) => Promise<T[]>): Promise<T[]> {
+  const found: T[] = [];
+  for (let from = 0; from < all.length; from += size) found.push(...(await ask(all.slice(from, from + size))));
+  return found;
 }

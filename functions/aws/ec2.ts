@@ -1,25 +1,19 @@
-import {
-  DescribeInstancesCommand,
-  DescribeLaunchTemplatesCommand,
-  EC2Client,
-  paginateDescribeInstances,
-  type Reservation,
-  TerminateInstancesCommand,
-} from '@aws-sdk/client-ec2';
+import * as ec2 from '@aws-sdk/client-ec2';
 import type { Instance, Source, Template } from '../model/index.ts';
-import { CLIENT_CONFIG, unless } from './client.ts';
+import { CLIENT_CONFIG, inParts, unless } from './client.ts';
 
 const VALUES_PER_FILTER = 200;
 const GROUP_NAME_TAG = 'aws:autoscaling:groupName';
 
-const client = new EC2Client(CLIENT_CONFIG);
+const client = new ec2.EC2Client(CLIENT_CONFIG);
+const paged = { client, pageSize: 1000 };
 
 function powerOf(state = ''): Instance['power'] {
   if (state === 'pending' || state === 'running') return 'on';
   return state === 'shutting-down' || state === 'terminated' ? 'terminated' : 'off';
 }
 
-function instancesIn({ Reservations = [] }: { Reservations?: Reservation[] }): [string, Instance][] {
+function instancesIn({ Reservations = [] }: { Reservations?: ec2.Reservation[] }): [string, Instance][] {
   return Reservations.flatMap(({ Instances = [] }) => Instances).map((instance) => [
     instance.InstanceId ?? '',
     {
@@ -34,14 +28,14 @@ function instancesIn({ Reservations = [] }: { Reservations?: Reservation[] }): [
 }
 
 async function describe(Name: string, Values: string[], abortSignal: AbortSignal): Promise<[string, Instance][]> {
-  const pages = paginateDescribeInstances({ client, pageSize: 1000 }, { Filters: [{ Name, Values }] }, { abortSignal });
+  const pages = ec2.paginateDescribeInstances(paged, { Filters: [{ Name, Values }] }, { abortSignal });
   return (await Array.fromAsync(pages, instancesIn)).flat();
 }
 
 /** An instance, or undefined when EC2 does not know it: it is long gone, or so new that it is not listed yet. */
 export async function readInstance(id: string, abortSignal: AbortSignal): Promise<Instance | undefined> {
-  const command = new DescribeInstancesCommand({ InstanceIds: [id] });
-  const reply = await client.send(command, { abortSignal }).catch(unless('InvalidInstanceID.NotFound'));
+  const command = new ec2.DescribeInstancesCommand({ InstanceIds: [id] });
+  const reply = await client.send(command, { abortSignal }).catch(unless(/InvalidInstanceID.NotFound/));
   return instancesIn(reply ?? {})[0]?.[1];
 }
 
@@ -51,17 +45,13 @@ export async function instancesOfGroup(group: string, signal: AbortSignal): Prom
 }
 
 /** By id, those of some instances that EC2 knows. */
-export async function instancesNamed(ids: readonly string[], signal: AbortSignal): Promise<Map<string, Instance>> {
-  const found: [string, Instance][] = [];
-  for (let from = 0; from < ids.length; from += VALUES_PER_FILTER) {
-    found.push(...(await describe('instance-id', ids.slice(from, from + VALUES_PER_FILTER), signal)));
-  }
-  return new Map(found);
+export async function instancesNamed(ids: string[], signal: AbortSignal): Promise<Map<string, Instance>> {
+  return new Map(await inParts(ids, VALUES_PER_FILTER, (part) => describe('instance-id', part, signal)));
 }
 
 /** Terminates instances at once, past any hook. */
 export async function terminateInEc2(InstanceIds: string[], abortSignal: AbortSignal): Promise<void> {
-  await client.send(new TerminateInstancesCommand({ InstanceIds }), { abortSignal });
+  await client.send(new ec2.TerminateInstancesCommand({ InstanceIds }), { abortSignal });
 }
 
 /** A source with a number in place of `$Latest` or `$Default`. */
@@ -69,8 +59,8 @@ async function resolveSource(source: Source, abortSignal: AbortSignal): Promise<
   const { templateId, templateName = '', version } = source;
   if (!version?.startsWith('$')) return source;
   const which = templateId ? { LaunchTemplateIds: [templateId] } : { LaunchTemplateNames: [templateName] };
-  const [template] =
-    (await client.send(new DescribeLaunchTemplatesCommand(which), { abortSignal })).LaunchTemplates ?? [];
+  const { LaunchTemplates = [] } = await client.send(new ec2.DescribeLaunchTemplatesCommand(which), { abortSignal });
+  const [template] = LaunchTemplates;
   const number = version === '$Latest' ? template?.LatestVersionNumber : template?.DefaultVersionNumber;
   if (number === undefined) throw new Error(`Launch template ${templateId ?? templateName} has no version ${version}`);
   return { ...source, version: String(number) };
@@ -85,9 +75,7 @@ export async function readTemplate(group: Template, signal: AbortSignal): Promis
     known.set(key, resolved);
     return resolved;
   };
-  const [source, overrides] = await Promise.all([
-    resolve(group.source),
-    Promise.all(group.overrides.map(async ({ type, source }) => ({ type, source: source && (await resolve(source)) }))),
-  ]);
+  const own = group.overrides.map(async ({ type, source }) => ({ type, source: source && (await resolve(source)) }));
+  const [source, overrides] = await Promise.all([resolve(group.source), Promise.all(own)]);
   return { source, overrides };
 }

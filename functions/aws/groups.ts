@@ -1,30 +1,21 @@
-import {
-  AutoScalingClient,
-  type AutoScalingGroup,
-  type DescribeAutoScalingGroupsCommandInput,
-  DescribeInstanceRefreshesCommand,
-  type Instance,
-  type LaunchTemplateSpecification,
-  paginateDescribeAutoScalingGroups,
-  paginateDescribeAutoScalingInstances,
-  paginateDescribeWarmPool,
-} from '@aws-sdk/client-auto-scaling';
+import * as asg from '@aws-sdk/client-auto-scaling';
 import type { Group, Member, Source } from '../model/index.ts';
-import { CLIENT_CONFIG } from './client.ts';
+import { CLIENT_CONFIG, inParts } from './client.ts';
 
 const NAMES_PER_CALL = 50;
 const ACTIVE_REFRESH = ['Pending', 'InProgress', 'Baking', 'Cancelling', 'RollbackInProgress'];
 
 /** One client for the function, so that its connections last. */
-export const autoScaling: AutoScalingClient = new AutoScalingClient(CLIENT_CONFIG);
+export const autoScaling: asg.AutoScalingClient = new asg.AutoScalingClient(CLIENT_CONFIG);
+const paged = { client: autoScaling };
 
-function toSource(template: LaunchTemplateSpecification | undefined, configuration?: string): Source {
+function toSource(template: asg.LaunchTemplateSpecification | undefined, configuration?: string): Source {
   if (!template) return { configuration };
   const { LaunchTemplateId: templateId, LaunchTemplateName: templateName, Version } = template;
   return { templateId, templateName, version: Version || '$Default' };
 }
 
-function toMember(instance: Instance): Member {
+function toMember(instance: asg.Instance): Member {
   return {
     id: instance.InstanceId ?? '',
     state: instance.LifecycleState ?? '',
@@ -34,8 +25,10 @@ function toMember(instance: Instance): Member {
   };
 }
 
-function toGroup(group: AutoScalingGroup): Group {
+function toGroup(group: asg.AutoScalingGroup): Group {
   const { LaunchTemplateSpecification: mixed, Overrides = [] } = group.MixedInstancesPolicy?.LaunchTemplate ?? {};
+  const overrides = Overrides.map(({ InstanceType: type, LaunchTemplateSpecification: own }) => ({ type, own }));
+  const countsUnits = (group.DesiredCapacityType ?? 'units') === 'units';
   return {
     name: group.AutoScalingGroupName ?? '',
     desired: group.DesiredCapacity ?? 0,
@@ -46,21 +39,14 @@ function toGroup(group: AutoScalingGroup): Group {
     retainsAbandoned: group.InstanceLifecyclePolicy?.RetentionTriggers?.TerminateHookAbandon === 'retain',
     tags: Object.fromEntries((group.Tags ?? []).map(({ Key, Value }) => [Key, Value])),
     source: toSource(mixed ?? group.LaunchTemplate, group.LaunchConfigurationName),
-    overrides: Overrides.map(({ InstanceType: type, LaunchTemplateSpecification: own }) => ({
-      type,
-      source: own && toSource(own),
-    })),
-    weighted:
-      (group.DesiredCapacityType ?? 'units') !== 'units' ||
-      Overrides.some(({ WeightedCapacity }) => Number(WeightedCapacity ?? 1) !== 1),
+    overrides: overrides.map(({ type, own }) => ({ type, source: own && toSource(own) })),
+    weighted: !countsUnits || Overrides.some(({ WeightedCapacity }) => Number(WeightedCapacity ?? 1) !== 1),
     suspended: (group.SuspendedProcesses ?? []).flatMap(({ ProcessName }) => ProcessName ?? []),
   };
 }
 
-async function describe(query: DescribeAutoScalingGroupsCommandInput, abortSignal: AbortSignal): Promise<Group[]> {
-  const pages = await Array.fromAsync(
-    paginateDescribeAutoScalingGroups({ client: autoScaling }, query, { abortSignal }),
-  );
+async function describe(query: asg.AutoScalingGroupNamesType, abortSignal: AbortSignal): Promise<Group[]> {
+  const pages = await Array.fromAsync(asg.paginateDescribeAutoScalingGroups(paged, query, { abortSignal }));
   return pages.flatMap(({ AutoScalingGroups = [] }) => AutoScalingGroups.map(toGroup));
 }
 
@@ -70,12 +56,8 @@ export async function readGroup(name: string, signal: AbortSignal): Promise<Grou
 }
 
 /** Those of some groups that exist. */
-export async function readGroups(names: readonly string[], signal: AbortSignal): Promise<Group[]> {
-  const groups: Group[] = [];
-  for (let from = 0; from < names.length; from += NAMES_PER_CALL) {
-    groups.push(...(await describe({ AutoScalingGroupNames: names.slice(from, from + NAMES_PER_CALL) }, signal)));
-  }
-  return groups;
+export function readGroups(names: readonly string[], signal: AbortSignal): Promise<Group[]> {
+  return inParts([...names], NAMES_PER_CALL, (part) => describe({ AutoScalingGroupNames: part }, signal));
 }
 
 /** The groups that carry a tag. */
@@ -86,11 +68,7 @@ export function groupsTagged(key: string, value: string, signal: AbortSignal): P
 /** The instances in a group's warm pool. */
 export async function warmInstances(group: Group, abortSignal: AbortSignal): Promise<Member[]> {
   if (!group.hasWarmPool) return [];
-  const pages = paginateDescribeWarmPool(
-    { client: autoScaling },
-    { AutoScalingGroupName: group.name },
-    { abortSignal },
-  );
+  const pages = asg.paginateDescribeWarmPool(paged, { AutoScalingGroupName: group.name }, { abortSignal });
   return (await Array.fromAsync(pages)).flatMap(({ Instances = [] }) => Instances.map(toMember));
 }
 
@@ -102,13 +80,13 @@ export async function membersOf(group: Group, signal: AbortSignal): Promise<Memb
 
 /** The name of an instance's group, if it is in one. */
 export async function groupNameOf(id: string, abortSignal: AbortSignal): Promise<string | undefined> {
-  const pages = paginateDescribeAutoScalingInstances({ client: autoScaling }, { InstanceIds: [id] }, { abortSignal });
+  const pages = asg.paginateDescribeAutoScalingInstances(paged, { InstanceIds: [id] }, { abortSignal });
   return (await Array.fromAsync(pages)).flatMap((page) => page.AutoScalingInstances ?? [])[0]?.AutoScalingGroupName;
 }
 
 /** The id of the Instance Refresh that runs on a group, if one does. They come newest first, so one page tells. */
 export async function activeRefresh(group: string, abortSignal: AbortSignal): Promise<string | undefined> {
-  const command = new DescribeInstanceRefreshesCommand({ AutoScalingGroupName: group });
+  const command = new asg.DescribeInstanceRefreshesCommand({ AutoScalingGroupName: group });
   const { InstanceRefreshes = [] } = await autoScaling.send(command, { abortSignal });
   return InstanceRefreshes.find(({ Status = '' }) => ACTIVE_REFRESH.includes(Status))?.InstanceRefreshId;
 }

@@ -1,9 +1,6 @@
-import {
-  CompleteLifecycleActionCommand,
-  DescribeLifecycleHooksCommand,
-  RecordLifecycleActionHeartbeatCommand,
-} from '@aws-sdk/client-auto-scaling';
+import * as asg from '@aws-sdk/client-auto-scaling';
 import { type Hook, type LifecycleAction, NO_ACTIVE_ACTION } from '../model/index.ts';
+import { unless } from './client.ts';
 import { autoScaling } from './groups.ts';
 
 function identify({ group, hook, instanceId, token }: LifecycleAction) {
@@ -12,34 +9,24 @@ function identify({ group, hook, instanceId, token }: LifecycleAction) {
   return { AutoScalingGroupName: group, LifecycleHookName: hook, ...which };
 }
 
-async function wasOpen(call: Promise<unknown>): Promise<boolean> {
-  try {
-    await call;
-    return true;
-  } catch (error) {
-    if (error instanceof Error && error.message.includes(NO_ACTIVE_ACTION)) return false;
-    throw error;
-  }
-}
+const unlessClosed = unless(new RegExp(NO_ACTIVE_ACTION), 'message');
 
 /** Sends a heartbeat. Resolves with false when the action is not open. */
 export function heartbeat(action: LifecycleAction, abortSignal: AbortSignal): Promise<boolean> {
-  return wasOpen(autoScaling.send(new RecordLifecycleActionHeartbeatCommand(identify(action)), { abortSignal }));
+  const command = new asg.RecordLifecycleActionHeartbeatCommand(identify(action));
+  return autoScaling.send(command, { abortSignal }).catch(unlessClosed).then(Boolean);
 }
 
 /** Completes an action. Resolves with false when it was not open. */
-export function complete(
-  action: LifecycleAction,
-  abortSignal: AbortSignal,
-  result: 'CONTINUE' | 'ABANDON' = 'CONTINUE',
-): Promise<boolean> {
-  const command = new CompleteLifecycleActionCommand({ ...identify(action), LifecycleActionResult: result });
-  return wasOpen(autoScaling.send(command, { abortSignal }));
+export function complete(action: LifecycleAction, abortSignal: AbortSignal, abandon = false): Promise<boolean> {
+  const input = { ...identify(action), LifecycleActionResult: abandon ? 'ABANDON' : 'CONTINUE' };
+  const command = new asg.CompleteLifecycleActionCommand(input);
+  return autoScaling.send(command, { abortSignal }).catch(unlessClosed).then(Boolean);
 }
 
 /** Every hook of a group, whoever made it. */
 export async function hooksOf(group: string, abortSignal: AbortSignal): Promise<Hook[]> {
-  const command = new DescribeLifecycleHooksCommand({ AutoScalingGroupName: group });
+  const command = new asg.DescribeLifecycleHooksCommand({ AutoScalingGroupName: group });
   const { LifecycleHooks = [] } = await autoScaling.send(command, { abortSignal });
   return LifecycleHooks.map((hook) => ({
     name: hook.LifecycleHookName ?? '',

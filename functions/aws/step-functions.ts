@@ -1,18 +1,13 @@
-import {
-  DescribeExecutionCommand,
-  paginateListExecutions,
-  SFNClient,
-  StartExecutionCommand,
-} from '@aws-sdk/client-sfn';
+import * as sfn from '@aws-sdk/client-sfn';
 import { PASS_TIMEOUT_SECONDS } from '../model/index.ts';
 import { CLIENT_CONFIG, unless } from './client.ts';
 
-const client = new SFNClient(CLIENT_CONFIG);
+const client = new sfn.SFNClient(CLIENT_CONFIG);
 const paged = { client, pageSize: 1000 };
 
 /** The names of a machine's running executions. */
 export async function runningExecutions(stateMachineArn: string, abortSignal: AbortSignal): Promise<string[]> {
-  const pages = paginateListExecutions(paged, { stateMachineArn, statusFilter: 'RUNNING' }, { abortSignal });
+  const pages = sfn.paginateListExecutions(paged, { stateMachineArn, statusFilter: 'RUNNING' }, { abortSignal });
   return (await Array.fromAsync(pages)).flatMap(({ executions = [] }) => executions.map(({ name = '' }) => name));
 }
 
@@ -24,11 +19,8 @@ export async function instancesInWork(machine: string, signal: AbortSignal): Pro
 /** The names of a machine's executions that have started since a time. They are listed newest first. */
 export async function executionsSince(machine: string, since: number, abortSignal: AbortSignal): Promise<string[]> {
   const names: string[] = [];
-  for await (const { executions = [] } of paginateListExecutions(
-    paged,
-    { stateMachineArn: machine },
-    { abortSignal },
-  )) {
+  const pages = sfn.paginateListExecutions(paged, { stateMachineArn: machine }, { abortSignal });
+  for await (const { executions = [] } of pages) {
     const recent = executions.filter(({ startDate }) => Number(startDate) >= since);
     names.push(...recent.map(({ name = '' }) => name));
     if (recent.length < executions.length) break;
@@ -37,25 +29,22 @@ export async function executionsSince(machine: string, since: number, abortSigna
 }
 
 /** Starts an execution. Resolves with false when its name is taken, unless by one that runs with the same input. */
-export function startExecution(
-  machine: string,
-  name: string,
-  input: object,
-  abortSignal: AbortSignal,
-): Promise<boolean> {
-  const command = new StartExecutionCommand({ stateMachineArn: machine, name, input: JSON.stringify(input) });
-  return client.send(command, { abortSignal }).catch(unless('ExecutionAlreadyExists')).then(Boolean);
+export function startExecution(machine: string, name: string, input: object, signal: AbortSignal): Promise<boolean> {
+  const command = new sfn.StartExecutionCommand({ stateMachineArn: machine, name, input: JSON.stringify(input) });
+  return client
+    .send(command, { abortSignal: signal })
+    .catch(unless(/ExecutionAlreadyExists/))
+    .then(Boolean);
 }
 
-/** When an execution started and, if it has, ended, in epoch milliseconds. Undefined when there is none of that name. */
-export async function readExecution(
-  machine: string,
-  name: string,
-  abortSignal: AbortSignal,
-): Promise<{ startedAt?: number; endedAt?: number } | undefined> {
+/** When an execution started and, if it has, ended, in epoch milliseconds. */
+type Run = { readonly startedAt?: number; readonly endedAt?: number };
+
+/** An execution's times, or undefined when there is none of that name. */
+export async function readExecution(machine: string, name: string, abortSignal: AbortSignal): Promise<Run | undefined> {
   const executionArn = `${machine.replace(':stateMachine:', ':execution:')}:${name}`;
-  const call = client.send(new DescribeExecutionCommand({ executionArn }), { abortSignal });
-  const reply = await call.catch(unless('ExecutionDoesNotExist', 'InvalidArn'));
+  const call = client.send(new sfn.DescribeExecutionCommand({ executionArn }), { abortSignal });
+  const reply = await call.catch(unless(/ExecutionDoesNotExist|InvalidArn/));
   return reply && { startedAt: reply.startDate?.getTime(), endedAt: reply.stopDate?.getTime() };
 }
 

@@ -1,4 +1,4 @@
-import { readCluster } from '../aws/eks.ts';
+import { readCluster } from '../aws/index.ts';
 import { persist, Refused } from './persist.ts';
 
 /** What to check when AWS does not answer. */
@@ -12,9 +12,8 @@ export const CLUSTER_ADVICE =
 
 /** The refusal for a cluster that does not exist. */
 export function noSuchCluster(name: string): Refused {
-  return new Refused(
-    `There is no EKS cluster named ${name} in this account and region. Check clusterName, and where you deploy.`,
-  );
+  const remedy = 'Check clusterName, and where you deploy.';
+  return new Refused(`There is no EKS cluster named ${name} in this account and region. ${remedy}`);
 }
 
 /** Refuses a cluster that cannot be given access entries. It runs before they are made, to fail with the remedy. */

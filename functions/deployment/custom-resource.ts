@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
+import type { CloudFormationCustomResourceEvent as Request } from 'aws-lambda';
 import { clip, describeError } from '../model/index.ts';
-import { logger } from '../runtime/telemetry.ts';
+import { type Handler, handlerOf, logger, RETURN_MS } from '../runtime/index.ts';
 
 /** Kept for the reply. Without one, CloudFormation waits until the resource times out. */
-const REPLY_MS = 30_000;
+const REPLY_MS = 30_000 - RETURN_MS;
 /** How long a request is worked on before it fails. */
 const USUAL_MS = 270_000;
 const REPLY_ATTEMPTS = 4;
@@ -37,12 +37,8 @@ async function reply(url: string, body: string): Promise<void> {
 }
 
 /** Carries out CloudFormation's request, and replies whether it worked or not. */
-export async function answerCloudFormation(
-  event: CloudFormationCustomResourceEvent<unknown>,
-  resource: CustomResource,
-  remainingMs: number,
-): Promise<void> {
-  const availableMs = remainingMs - REPLY_MS;
+export async function answerRequest(event: Request<unknown>, resource: CustomResource, leftMs: number): Promise<void> {
+  const availableMs = leftMs - REPLY_MS;
   const signal = AbortSignal.timeout(resource.waitsLong ? availableMs : Math.min(availableMs, USUAL_MS));
   let physicalId = event.RequestType === 'Delete' ? event.PhysicalResourceId : resource.physicalId;
   let result: { Status: string; Reason?: string } = { Status: 'SUCCESS' };
@@ -57,8 +53,11 @@ export async function answerCloudFormation(
     result = { Status: 'FAILED', Reason: clip(error instanceof Error ? error.message : String(error), 1000) };
   }
   const { StackId, RequestId, LogicalResourceId } = event;
-  await reply(
-    event.ResponseURL,
-    JSON.stringify({ ...result, PhysicalResourceId: physicalId, StackId, RequestId, LogicalResourceId }),
-  );
+  const body = { ...result, PhysicalResourceId: physicalId, StackId, RequestId, LogicalResourceId };
+  await reply(event.ResponseURL, JSON.stringify(body));
+}
+
+/** The handler of a custom resource. */
+export function resourceHandlerOf<P>(resourceFor: (event: Request<P>) => CustomResource): Handler<Request<P>, void> {
+  return handlerOf((event, { startedAt, endsAt }) => answerRequest(event, resourceFor(event), endsAt - startedAt));
 }

@@ -2,14 +2,14 @@
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
-import { readGroups } from '../aws/groups.ts';
-import { type Group, GUARDS, type GuardProperties } from '../model/index.ts';
+import { readGroups } from '../aws/index.ts';
+import { GUARDS, type GuardProperties } from '../model/index.ts';
 import type { Occasion } from '../policy/removal.ts';
 import { managedGroups, managedNames, ourCluster } from '../runtime/index.ts';
 import { checkCluster } from './cluster-check.ts';
 import type { CustomResource } from './custom-resource.ts';
 import { preflight } from './preflight.ts';
-import { release } from './release.ts';
+import { type Departure, release } from './release.ts';
 import { tidyUp } from './tidy-up.ts';
 
 type Request = CloudFormationCustomResourceEvent<GuardProperties>;
@@ -28,26 +28,17 @@ function groupsOnlyIn(one: GuardProperties, other?: GuardProperties): string[] {
   return (one.Groups ?? []).filter((name) => !kept.includes(name));
 }
 
-function releaseDropped(
-  old: GuardProperties,
-  current: GuardProperties,
-  occasion: Occasion,
-  signal: AbortSignal,
-): Promise<void> {
-  const groups = (): Promise<Group[]> => readGroups(groupsOnlyIn(old, current), signal);
-  return release({ clusterName: old.ClusterName, groups, occasion }, signal);
+/** The groups that one deployment lets go of another's. */
+function dropped(old: GuardProperties, current: GuardProperties, occasion: Occasion): Departure {
+  return { clusterName: old.ClusterName, groups: (signal) => readGroups(groupsOnlyIn(old, current), signal), occasion };
 }
 
 /** An update that only drops groups must go through while the cluster is down. With no group, no hook is at stake. */
 function needsPreflight(next: GuardProperties, old?: GuardProperties): boolean {
   const appGroups = (properties?: GuardProperties): number => Number(properties?.AppGroups ?? 0);
   if (!next.Groups?.length && appGroups(next) === 0) return false;
-  return (
-    next.ClusterName !== old?.ClusterName ||
-    groupsOnlyIn(next, old).length > 0 ||
-    appGroups(next) > appGroups(old) ||
-    !isDeepStrictEqual(next.Access, old.Access)
-  );
+  const gainsGroups = groupsOnlyIn(next, old).length > 0 || appGroups(next) > appGroups(old);
+  return gainsGroups || next.ClusterName !== old?.ClusterName || !isDeepStrictEqual(next.Access, old.Access);
 }
 
 function preflightGuard(request: Request): CustomResource {
@@ -61,7 +52,7 @@ function preflightGuard(request: Request): CustomResource {
       if (request.RequestType === 'Update' && request.PhysicalResourceId === physicalId) return;
       if (needsPreflight(next, old)) await preflight(next.ClusterName, groupsOnlyIn(next, old), signal);
       // A dropped group's hooks go in the clean-up, where a failure rolls nothing back. So the refusal comes here.
-      if (old) await releaseDropped(old, next, 'update', signal);
+      if (old) await release(dropped(old, next, 'update'), signal);
     },
     remove: (signal) => tidyUp(next, signal),
   };
@@ -71,22 +62,17 @@ function preflightGuard(request: Request): CustomResource {
 function removalGuard({ ResourceProperties: own }: Request): CustomResource {
   const deployed = { ClusterName: ourCluster(), Groups: managedNames() };
   const isCleanUp = idOf(own) !== idOf(deployed);
-  return {
-    physicalId: idOf(own),
-    waitsLong: isCleanUp,
-    apply: nothing,
-    remove: (signal) =>
-      isCleanUp
-        ? releaseDropped(own, deployed, 'clean-up', signal)
-        : release({ clusterName: own.ClusterName, groups: () => managedGroups(signal), occasion: 'deletion' }, signal),
-  };
+  const all: Departure = { clusterName: own.ClusterName, groups: managedGroups, occasion: 'deletion' };
+  const departure = isCleanUp ? dropped(own, deployed, 'clean-up') : all;
+  const remove = (signal: AbortSignal): Promise<void> => release(departure, signal);
+  return { physicalId: idOf(own), waitsLong: isCleanUp, apply: nothing, remove };
 }
 
 /** The guard that a request is for. */
 export function guardFor(request: Request): CustomResource {
-  if (request.ResourceType === GUARDS.preflight) return preflightGuard(request);
-  if (request.ResourceType === GUARDS.removal || request.ResourceType === GUARDS.lastCheck)
-    return removalGuard(request);
-  const { ClusterName } = request.ResourceProperties;
+  const { ResourceType: type, ResourceProperties } = request;
+  if (type === GUARDS.preflight) return preflightGuard(request);
+  if (type === GUARDS.removal || type === GUARDS.lastCheck) return removalGuard(request);
+  const { ClusterName } = ResourceProperties;
   return { physicalId: ClusterName, apply: (signal) => checkCluster(ClusterName, signal), remove: nothing };
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '../model/index.ts';
-import { disconnect } from '../runtime/connect.ts';
+import { disconnect } from '../runtime/index.ts';
 
 const FIRST_RETRY_MS = 2_000;
 const LONGEST_RETRY_MS = 15_000;
@@ -15,26 +15,22 @@ export class NotYet extends Error {
   override readonly name = 'NotYet';
 }
 
-/**
- * Tries until the signal aborts, because a new access entry, IAM policy or security group rule takes a while to work.
- * `explain` makes the message for a fault that lasts.
- */
-export async function persist<T>(
-  signal: AbortSignal,
-  explain: (fault: string) => string,
-  attempt: (now: number) => Promise<T>,
-): Promise<T> {
+/** Makes the message for a fault that lasts. */
+type Explain = (fault: string) => string;
+
+/** Tries until the signal aborts, because a new access entry, IAM policy or security group rule takes a while to work. */
+export async function persist<T>(signal: AbortSignal, explain: Explain, work: (now: number) => Promise<T>): Promise<T> {
   let message: string | undefined;
   for (let waitMs = FIRST_RETRY_MS; ; waitMs = Math.min(2 * waitMs, LONGEST_RETRY_MS)) {
     // A connection that was kept may be to a cluster that has gone since.
     disconnect();
     try {
-      return await attempt(Date.now());
+      return await work(Date.now());
     } catch (error) {
       if (error instanceof Refused) throw error;
+      const said = error instanceof NotYet ? error.message : explain(describeError(error));
       // An attempt that the signal cut short says less than the one before it.
-      if (!signal.aborted || !message)
-        message = error instanceof NotYet ? error.message : explain(describeError(error));
+      if (!signal.aborted || !message) message = said;
     }
     await sleep(waitMs, undefined, { signal }).catch(() => {});
     if (signal.aborted) throw new Refused(message);

@@ -1,16 +1,8 @@
-import {
-  PatchStrategy,
-  RbacAuthorizationV1Api,
-  setHeaderOptions,
-  type V1ClusterRole,
-  type V1ClusterRoleBinding,
-} from '@kubernetes/client-node';
+import type { V1ClusterRole, V1ClusterRoleBinding } from '@kubernetes/client-node';
+import { PatchStrategy, RbacAuthorizationV1Api, setHeaderOptions } from '@kubernetes/client-node';
 import { request, unlessCode } from '../kubernetes/cluster-error.ts';
-import { describeError, ENV } from '../model/index.ts';
-import { connect } from '../runtime/connect.ts';
-import { environment, ourCluster } from '../runtime/environment.ts';
-import { abortWithin } from '../runtime/handler.ts';
-import { logger } from '../runtime/telemetry.ts';
+import { ENV } from '../model/index.ts';
+import { abortWithin, connect, environment, ourCluster, warnOf } from '../runtime/index.ts';
 import { CLUSTER_ADVICE, noSuchCluster } from './cluster-check.ts';
 import type { CustomResource } from './custom-resource.ts';
 import { persist } from './persist.ts';
@@ -18,16 +10,14 @@ import { persist } from './persist.ts';
 /** How long a cluster that the stack has left is tried. The function's network may no longer lead there. */
 const FORMER_CLUSTER_MS = 60_000;
 
+type Change = (api: RbacAuthorizationV1Api) => Promise<void>;
+
 /** Resolves with false when there is no such cluster. */
-async function inCluster(
-  clusterName: string,
-  signal: AbortSignal,
-  work: (api: RbacAuthorizationV1Api) => Promise<void>,
-): Promise<boolean> {
+function inCluster(clusterName: string, signal: AbortSignal, work: Change): Promise<boolean> {
   const explain = (fault: string): string =>
     `Could not change the RBAC objects in cluster ${clusterName} (${fault}). ${CLUSTER_ADVICE}`;
   return persist(signal, explain, async (now) => {
-    const connection = await connect(clusterName, now, signal);
+    const connection = await connect({ clusterName, now, signal });
     if (connection) await work(connection.makeApiClient(RbacAuthorizationV1Api));
     return connection !== undefined;
   });
@@ -45,8 +35,8 @@ export function rbacResource(): CustomResource {
   const serverSide = setHeaderOptions('Content-Type', PatchStrategy.ServerSideApply);
   const removeFrom = async (cluster: string, signal: AbortSignal): Promise<void> => {
     await inCluster(cluster, signal, async (api) => {
-      await request('Deleting the binding', () => api.deleteClusterRoleBinding({ name })).catch(unlessCode(404));
-      await request('Deleting the ClusterRole', () => api.deleteClusterRole({ name })).catch(unlessCode(404));
+      await request('Deleting the binding', api.deleteClusterRoleBinding({ name })).catch(unlessCode(404));
+      await request('Deleting the ClusterRole', api.deleteClusterRole({ name })).catch(unlessCode(404));
     });
   };
 
@@ -54,10 +44,8 @@ export function rbacResource(): CustomResource {
     physicalId: `${clusterName}/${name}`,
     async apply(signal) {
       const exists = await inCluster(clusterName, signal, async (api) => {
-        await request('Applying the ClusterRole', () => api.patchClusterRole({ ...patch, body: role }, serverSide));
-        await request('Applying its binding', () =>
-          api.patchClusterRoleBinding({ ...patch, body: binding }, serverSide),
-        );
+        await request('Applying the ClusterRole', api.patchClusterRole({ ...patch, body: role }, serverSide));
+        await request('Applying its binding', api.patchClusterRoleBinding({ ...patch, body: binding }, serverSide));
       });
       if (!exists) throw noSuchCluster(clusterName);
     },
@@ -65,11 +53,8 @@ export function rbacResource(): CustomResource {
     async removeReplaced(physicalId, signal) {
       const [former, formerName] = physicalId.split('/');
       if (!former || formerName !== name) return;
-      await removeFrom(former, abortWithin(FORMER_CLUSTER_MS, signal)).catch((error) =>
-        logger.warn(`Delete the ClusterRole and ClusterRoleBinding ${name} from cluster ${former} yourself`, {
-          reason: describeError(error),
-        }),
-      );
+      const advice = `Delete the ClusterRole and ClusterRoleBinding ${name} from cluster ${former} yourself`;
+      await removeFrom(former, abortWithin(FORMER_CLUSTER_MS, signal)).catch((error) => warnOf(advice, error));
     },
   };
 }

@@ -3,11 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import type { Cluster } from '../kubernetes/cluster.ts';
 import { ClusterError, hasCode } from '../kubernetes/cluster-error.ts';
-import { ANNOTATIONS, describeError, formatTime, type Node, nameOf, type Pod, type Refusal } from '../model/index.ts';
+import { ANNOTATIONS, formatTime, type Node, nameOf, type Pod, type Refusal } from '../model/index.ts';
 import type { ActionResult, Answers, Drain, DrainAction, Removal } from '../policy/drain/index.ts';
 import { describeOverride, graceWithin, rivalsOf } from '../policy/drain/index.ts';
 import { cordon, exclude } from '../policy/node-changes.ts';
-import { askUserStep, keepOpen, logger, type Scope } from '../runtime/index.ts';
+import { askUserStep, keepOpen, logger, type Scope, warnOf } from '../runtime/index.ts';
 import { checkGroup, readDestination } from './group.ts';
 import { deregister } from './load-balancers.ts';
 import type { Observer } from './observer.ts';
@@ -18,12 +18,7 @@ const CONCURRENT_READS = 5;
 const CLAIM_WAIT_MS = 2_000;
 
 /** What an action works with. `now` is the time of its decision. */
-interface Context extends Scope {
-  readonly drain: Drain;
-  readonly observer: Observer;
-  readonly now: number;
-}
-
+type Context = Scope & { readonly drain: Drain; readonly observer: Observer; readonly now: number };
 type Reply = Omit<ActionResult, 'action'>;
 
 function faultOf(error: unknown): Reply {
@@ -45,27 +40,17 @@ async function remove(removal: Removal, { cluster, drain }: Context): Promise<Re
   return { ...done, sent: { at, graceSeconds: grace ?? pod.graceSeconds } };
 }
 
-async function cordonOnce(
-  node: Node,
-  action: DrainAction & { do: 'cordon' },
-  context: Context,
-): Promise<Answers['cordon']> {
+async function cordonOnce(node: Node, action: DrainAction & { do: 'cordon' }, context: Context): Promise<Reply> {
   const { drain, observer, cluster, signal, now } = context;
   const changed = !node.unschedulable;
   const closed = changed && (await keepOpen(drain, now, signal, action.heartbeatWithinMs));
-  if (closed) return { changed, closed };
+  if (closed) return { answers: { cordon: { changed, closed } } };
   await observer.change((current) => cordon(current, now));
   if (action.reclaimedAt) await observer.annotate(ANNOTATIONS.reclaimedAt, formatTime(action.reclaimedAt));
-  if (observer.node && drain.state.cordonedAt === undefined) {
-    cluster.events.record(
-      node,
-      'Normal',
-      'DrainStarted',
-      `Draining instance ${drain.instanceId} (${drain.kind}).`,
-      now,
-    );
-  }
-  return { changed };
+  const message = `Draining instance ${drain.instanceId} (${drain.kind}).`;
+  const isFirst = observer.node && drain.state.cordonedAt === undefined;
+  if (isFirst) cluster.events.record(node, 'Normal', 'DrainStarted', message, now);
+  return { answers: { cordon: { changed } } };
 }
 
 /** The pods go all the same, so a failure here is no fault. */
@@ -79,9 +64,8 @@ async function readOwners(pods: readonly Pod[], cluster: Cluster): Promise<Answe
     else found.unknown.push(first);
   };
   const kinds = Map.groupBy(pods, ({ namespace, controller }) => `${namespace}/${controller?.kind}`);
-  await pMap(kinds.values(), check, { concurrency: CONCURRENT_READS }).catch((error: unknown) =>
-    logger.warn("Could not look up the pods' owners", { reason: describeError(error) }),
-  );
+  const warn = (error: unknown): void => warnOf("Could not look up the pods' owners", error);
+  await pMap(kinds.values(), check, { concurrency: CONCURRENT_READS }).catch(warn);
   return found;
 }
 
@@ -92,7 +76,7 @@ async function perform(action: DrainAction, node: Node, context: Context): Promi
     case 'delete':
       return remove(action, context);
     case 'cordon':
-      return { answers: { cordon: await cordonOnce(node, action, context) } };
+      return cordonOnce(node, action, context);
     case 'read-pods':
       return void (await observer.readPods(node.name));
     case 'read-pdbs':
@@ -102,9 +86,7 @@ async function perform(action: DrainAction, node: Node, context: Context): Promi
     case 'read-attachments':
       return void (await observer.readAttachments());
     case 'read-peers': {
-      const lists = await pMap(action.pdbs, ({ namespace, selector = {} }) =>
-        cluster.pods.selected(namespace, selector),
-      );
+      const lists = await pMap(action.pdbs, (pdb) => cluster.pods.selected(pdb.namespace, pdb.selector ?? {}));
       return { peers: lists.flatMap(({ items }) => items) };
     }
     case 'read-volumes': {
@@ -115,7 +97,7 @@ async function perform(action: DrainAction, node: Node, context: Context): Promi
     case 'read-owners':
       return { answers: { owners: await readOwners(action.pods, cluster) } };
     case 'read-destination':
-      return { answers: { destination: { is: await readDestination(drain, context) } } };
+      return { answers: { destination: await readDestination(drain, context) } };
     case 'check-group':
       return { answers: { group: await checkGroup(drain, action.hasPods, now, context) } };
     case 'claim':
@@ -134,7 +116,7 @@ async function perform(action: DrainAction, node: Node, context: Context): Promi
     case 'leave-load-balancers':
       // The label keeps a controller from registering the instance again.
       await observer.change((current) => exclude(current, now));
-      return { answers: { loadBalancers: { wait: await deregister(drain, now, action.by, context.signal) } } };
+      return { answers: { loadBalancers: { wait: await deregister(drain, action.by, context) } } };
   }
 }
 
@@ -149,15 +131,14 @@ export async function execute(actions: readonly DrainAction[], context: Context)
   const results: ActionResult[] = [];
   const inTurn = async (queue: readonly DrainAction[]): Promise<void> => {
     let spent: Refusal | undefined;
-    for (const action of queue) {
+    for (const [index, action] of queue.entries()) {
       if (!node || results.some(({ fault }) => fault?.is === 'throttled')) return;
       // A budget that has refused one pod refuses every other that is Ready.
       const isFutile = spent && 'pod' in action && action.pod.ready;
       const done = isFutile ? { reply: spent } : await perform(action, node, context).catch(faultOf);
       results.push({ action, ...done });
       // The next pass is the retry, for the rest of a budget's pods too.
-      if (done?.fault)
-        return void results.push(...queue.slice(queue.indexOf(action) + 1).map((action) => ({ action })));
+      if (done?.fault) return void results.push(...queue.slice(index + 1).map((action) => ({ action })));
       if (done?.reply?.is === 'refused' && done.reply.byPdb) spent = done.reply;
     }
   };

@@ -1,8 +1,7 @@
 // What a drain asks of, and does to, the rest of its group.
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { readInstance } from '../aws/ec2.ts';
-import { readGroup, warmInstances } from '../aws/groups.ts';
+import { readGroup, readInstance, warmInstances } from '../aws/index.ts';
 import { describeError, type Group, isLeavingService, type Node } from '../model/index.ts';
 import { type Answers, type Drain, instancesToCheck, type Reason, shortfallOf } from '../policy/drain/index.ts';
 import { cordon } from '../policy/node-changes.ts';
@@ -12,11 +11,10 @@ const CONCURRENT_CORDONS = 3;
 const ROUNDS = 3;
 const ROUND_PAUSE_MS = 500;
 
-const shuffled = <T>(items: readonly T[]): T[] =>
-  items
-    .map((item) => ({ item, place: Math.random() }))
-    .sort((a, b) => a.place - b.place)
-    .map(({ item }) => item);
+function shuffled<T>(items: readonly T[]): T[] {
+  const placed = items.map((item) => ({ item, place: Math.random() }));
+  return placed.sort((a, b) => a.place - b.place).map(({ item }) => item);
+}
 
 async function leavingSiblings(group: Group, drain: Drain, signal: AbortSignal): Promise<Set<string | undefined>> {
   const members = [...group.instances, ...(drain.comesBack ? await warmInstances(group, signal) : [])];
@@ -75,17 +73,13 @@ export async function checkGroup(drain: Drain, hasPods: boolean, now: number, sc
     }
     return hasPods ? shortfallOf(group, await countNotReady(instancesToCheck(group, drain), drain, scope)) : undefined;
   };
-  const lacks = await check().catch(
-    (error: unknown): Reason => ({ is: 'group-unread', message: describeError(error) }),
-  );
+  const lacks = await check().catch((error): Reason => ({ is: 'group-unread', message: describeError(error) }));
   return { siblingsCordoned, lacks };
 }
 
 /** Where a pod could move to. A group whose maximum is 0 is being emptied for good. */
-export async function readDestination(
-  { group }: Drain,
-  { cluster, signal }: Scope,
-): Promise<Answers['destination']['is']> {
-  if ((await readGroup(group, signal).catch(() => undefined))?.max !== 0) return 'group';
-  return (await cluster.nodes.list({ cordoned: false })).items.some(({ ready }) => ready) ? 'other-nodes' : 'none';
+export async function readDestination({ group }: Drain, { cluster, signal }: Scope): Promise<Answers['destination']> {
+  if ((await readGroup(group, signal).catch(() => undefined))?.max !== 0) return { is: 'group' };
+  const { items } = await cluster.nodes.list({ cordoned: false });
+  return { is: items.some(({ ready }) => ready) ? 'other-nodes' : 'none' };
 }

@@ -1,11 +1,11 @@
 // Takes an instance out of the load balancers that hold it. The search may span passes, and slows down when throttled.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isThrottled } from '../aws/client.ts';
-import type { LoadBalancers } from '../aws/load-balancers.ts';
+import { isThrottled } from '../aws/index.ts';
+import type { Target } from '../aws/load-balancers.ts';
 import { describeError, listSome, noted, type Waiting, waitingUntil } from '../model/index.ts';
 import { cutoffOf } from '../policy/deadlines.ts';
 import { type Drain, modeOf, timeoutFrom } from '../policy/drain/index.ts';
-import { abortAt, amendState } from '../runtime/index.ts';
+import { abortAt, amendState, type Visit } from '../runtime/index.ts';
 import type { WaitState } from '../state/wait.ts';
 
 /** The pause between calls at first. The account's limit is 10 a second, and the cluster's controller needs some. */
@@ -18,9 +18,11 @@ const CONTROLLER_MS = 10_000;
 const CALL_MS = 3_000;
 
 type Progress = NonNullable<WaitState['balancers']>;
+type Api = typeof import('../aws/load-balancers.ts');
+type Moment = Pick<Visit, 'now' | 'signal'>;
 
 /** One pass's part of the work. It updates `progress` as it goes, and `now` before each call. */
-interface Departure {
+interface Departure extends Target {
   readonly drain: Drain;
   readonly progress: Progress;
   readonly by: number;
@@ -42,28 +44,27 @@ async function takeTurn(departure: Departure): Promise<boolean> {
 }
 
 /** Whether a load balancer still holds the instance, which is deregistered if it has not been. */
-async function holds(id: string, api: LoadBalancers, { drain, progress, now }: Departure): Promise<boolean> {
-  const registration = await api.registration(id);
+async function holds(id: string, api: Api, departure: Departure): Promise<boolean> {
+  const { drain, progress, now } = departure;
+  const registration = await api.registrationIn(id, departure);
   if (registration.is !== 'registered') return registration.is === 'draining';
   // Nothing would register an instance again that we had taken out, so one that comes back is left to its controller.
   if (drain.comesBack) return now < progress.startedAt + CONTROLLER_MS;
-  await api.deregister(id, registration.ports);
+  await api.deregisterFrom(id, registration, departure);
   return true;
 }
 
 /** Asks every load balancer that could hold the instance, and leaves each as soon as it is found. */
-async function search(api: LoadBalancers, departure: Departure): Promise<void> {
+async function search(api: Api, departure: Departure): Promise<void> {
   const { drain, progress } = departure;
-  const [classics, groups] = await Promise.all([
-    progress.inNoClassic ? [] : api.classics(),
-    api.targetGroups(drain.state.vpcId),
-  ]);
+  const listing = progress.inNoClassic ? [] : api.classicsOf(departure);
+  const [classics, groups] = await Promise.all([listing, api.targetGroupsIn(drain.state.vpcId, departure)]);
   progress.inNoClassic = classics.length === 0;
   for (const id of [...classics, ...groups].filter((id) => id > progress.searchedTo).sort()) {
     if (!(await takeTurn(departure))) return;
     // One that refuses us must not keep the instance in the others. The polling comes back to it.
-    if (await holds(id, api, departure).catch((error) => isRefusal(error) || Promise.reject(error)))
-      progress.holding.push(id);
+    const isHolding = await holds(id, api, departure).catch((error) => isRefusal(error) || Promise.reject(error));
+    if (isHolding) progress.holding.push(id);
     progress.failingSince = undefined;
     progress.searchedTo = id;
   }
@@ -71,7 +72,7 @@ async function search(api: LoadBalancers, departure: Departure): Promise<void> {
 }
 
 /** They must all have drained, so one that has not is answer enough. */
-async function poll(api: LoadBalancers, departure: Departure): Promise<void> {
+async function poll(api: Api, departure: Departure): Promise<void> {
   const { progress } = departure;
   while (progress.holding[0] && (await takeTurn(departure))) {
     const stillHolds = await holds(progress.holding[0], api, departure);
@@ -89,16 +90,12 @@ function backOff(progress: Progress, error: unknown, now: number): void {
 }
 
 /** Works on leaving, until `by` at most. Resolves with what is left to wait for, and never throws. */
-export async function deregister(
-  drain: Drain,
-  now: number,
-  by: number,
-  signal: AbortSignal,
-): Promise<Waiting | undefined> {
+export async function deregister(drain: Drain, by: number, { now, signal }: Moment): Promise<Waiting | undefined> {
   const first = { startedAt: now, searchedTo: '', searched: false, holding: [], pauseMs: FIRST_PAUSE_MS, notBefore: 0 };
   const progress: Progress = structuredClone(drain.state.balancers) ?? first;
   amendState(drain, { balancers: progress });
-  const departure: Departure = { drain, progress, by, now, calls: 0 };
+  const abortSignal = AbortSignal.any([signal, abortAt(by + CALL_MS)]);
+  const departure: Departure = { instanceId: drain.instanceId, abortSignal, drain, progress, by, now, calls: 0 };
   // Nothing can hold a Spot instance, so there is nothing to wait for once it has been deregistered.
   const isOver = (): boolean =>
     progress.searched && (progress.holding.length === 0 || modeOf(drain).loadBalancers === 'at-once');
@@ -107,9 +104,7 @@ export async function deregister(
 
   try {
     if (!isOver() && now >= progress.notBefore) {
-      const { LoadBalancers } = await import('../aws/load-balancers.ts');
-      const api = new LoadBalancers(drain.instanceId, AbortSignal.any([signal, abortAt(by + CALL_MS)]));
-      await (progress.searched ? poll : search)(api, departure);
+      await (progress.searched ? poll : search)(await import('../aws/load-balancers.ts'), departure);
     }
   } catch (error) {
     backOff(progress, error, departure.now);

@@ -30,9 +30,8 @@ export class Observer {
   /** The Node, unless it has gone. */
   get node(): Node | undefined {
     const watched = this.#written && this.#watched?.get(this.#written.uid);
-    return watched && Number(watched.resourceVersion) < Number(this.#written?.resourceVersion)
-      ? this.#written
-      : watched;
+    const isBehind = Number(watched?.resourceVersion) < Number(this.#written?.resourceVersion);
+    return isBehind ? this.#written : watched;
   }
 
   snapshot(): Pick<Snapshot, 'node' | 'pods' | 'pdbsOf' | 'replicas' | 'attachments'> {
@@ -51,9 +50,8 @@ export class Observer {
 
   /** Sets one annotation or, with null, removes it. */
   annotate(key: string, value: string | null): Promise<void> {
-    return this.change(({ annotations }) =>
-      (annotations[key] ?? null) === value ? undefined : { annotations: { [key]: value } },
-    );
+    const change = { annotations: { [key]: value } };
+    return this.change(({ annotations }) => ((annotations[key] ?? null) === value ? undefined : change));
   }
 
   async readPods(nodeName: string): Promise<void> {
@@ -77,9 +75,8 @@ export class Observer {
 
   async readReplicas(owner: string, pods: readonly Pod[]): Promise<void> {
     const list = await this.#cluster.pods.selected(pods[0]?.namespace ?? '', { matchLabels: sharedLabels(pods) });
-    const allHere = list.items.every(
-      (pod) => !pod.ready || ownerKeyOf(pod) !== owner || pod.nodeName === pods[0]?.nodeName,
-    );
+    const serving = list.items.filter((pod) => pod.ready && ownerKeyOf(pod) === owner);
+    const allHere = serving.every(({ nodeName }) => nodeName === pods[0]?.nodeName);
     const watches = allHere && this.#replicas.size < MOST_WATCHED_OWNERS;
     this.#replicas.set(owner, watches ? this.#watcher.follow(list) : new Map(list.items.map((pod) => [pod.uid, pod])));
   }

@@ -1,34 +1,24 @@
 // One pass of a `drain` or `interruption` execution: everything up to the Node, which then goes to the driver.
-import { readInstance } from '../aws/ec2.ts';
-import { groupNameOf } from '../aws/groups.ts';
-import { describeError, type Ending, noted, type PassRequest, type Result, type State } from '../model/index.ts';
+import { groupNameOf, readInstance } from '../aws/index.ts';
+import { type Ending, noted, type PassRequest, type Result, type State } from '../model/index.ts';
 import { abortRequestsAt, allowedSecondsOf, LAST_REQUEST_MS, SPOT_NOTICE_MS } from '../policy/deadlines.ts';
 import type { Drain, Start } from '../policy/drain/index.ts';
 import { concludeDrain, decideDrainFault, endIfDead, leavesLoadBalancers } from '../policy/drain/index.ts';
-import type { Invocation, Reach } from '../runtime/index.ts';
-import {
-  abortAt,
-  abortWithin,
-  amendState,
-  keepOpen,
-  logger,
-  ourCluster,
-  ourHooks,
-  ourUserSteps,
-  RETURN_MS,
-  readSettings,
-  runWaitPass,
-  whyNotRetain,
-} from '../runtime/index.ts';
+import { ourCluster, ourUserSteps, readSettings } from '../runtime/environment.ts';
+import { abortAt, abortWithin, type Invocation, RETURN_MS } from '../runtime/handler.ts';
+import type { Reach } from '../runtime/index.ts';
+import { amendState, keepOpen, logger, ourHooks, runWaitPass, warnOf, whyNotRetain } from '../runtime/index.ts';
 import { readLifecycleEvent, readSpotWarning } from '../state/events.ts';
 import { waitStateSchema } from '../state/wait.ts';
-import { drainNode } from './driver.ts';
+import { drainNode } from './index.ts';
 import { deregister } from './load-balancers.ts';
 
 const SPOT_DEREGISTER_MS = 3_000;
 /** How often EC2 is asked about the instance, and how long it may take. A drain can do without the answer. */
 const INSTANCE_READ_MS = 10_000;
 const EC2_MS = 3_000;
+
+const noNode = (message: string): Ending => ({ outcome: 'no-node', message });
 
 /** Reads the state of a `drain` or `interruption` execution. */
 export function readDrain({ event, memory }: State, now: number): Drain {
@@ -73,7 +63,7 @@ async function askEc2(drain: Drain, now: number, signal: AbortSignal): Promise<S
     amendState(drain, { vpcId: drain.state.vpcId ?? instance?.vpcId, isSpot: drain.state.isSpot || instance?.isSpot });
     return { instance };
   } catch (error) {
-    logger.warn('Could not read the instance', { reason: describeError(error) });
+    warnOf('Could not read the instance', error);
     return { ec2Failed: true };
   }
 }
@@ -86,7 +76,7 @@ async function learnRetention(drain: Drain, signal: AbortSignal): Promise<void> 
     const warnings = reason ? [`onTimeout: retain acts as delete, because ${reason}.`] : [];
     amendState(drain, { retains: !reason, warnings: noted(drain.state.warnings, warnings) });
   } catch (error) {
-    logger.warn('Could not learn whether the instance can be retained', { reason: describeError(error) });
+    warnOf('Could not learn whether the instance can be retained', error);
   }
 }
 
@@ -100,9 +90,8 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
 
   const advance = async (reach: Reach): Promise<Result> => {
     // An instance that was retained on its way into the pool leaves it with its pods still running.
-    if (drain.leavesPool && endIfDead(drain, (await askEc2(drain, startedAt, signal)).instance)) {
-      return { outcome: 'no-node', message: `Instance ${instanceId} leaves the warm pool, where it was stopped.` };
-    }
+    const wasStopped = drain.leavesPool && endIfDead(drain, (await askEc2(drain, startedAt, signal)).instance);
+    if (wasStopped) return noNode(`Instance ${instanceId} leaves the warm pool, where it was stopped.`);
     const foreign = !drain.action && !drain.state.spot && (await claimSpot(drain, signal));
     if (foreign) return foreign;
     const [closed, fromEc2] = await Promise.all([keepOpen(drain, startedAt, signal), askEc2(drain, startedAt, signal)]);
@@ -113,15 +102,15 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
 
     const { failingSince, reclaimedAt, node: known } = drain.state;
     const scope = await reach(failingSince !== undefined && reclaimedAt === undefined);
-    if (!scope)
-      return { outcome: 'no-node', message: `Cluster ${ourCluster()} does not exist, so nothing was drained.` };
+    if (!scope) return noNode(`Cluster ${ourCluster()} does not exist, so nothing was drained.`);
     const { nodes } = scope.cluster;
     const node = known ? await nodes.get(known) : (await nodes.find(instanceId, ec2.instance)).node;
     if (node) logger.appendKeys({ node: node.name });
     return (await drainNode(drain, { ...ec2, node, cordonOnly: step === 'cordon' }, scope)).result;
   };
 
-  return runWaitPass('Drain', drain, input, invocation, {
+  return runWaitPass(drain, input, invocation, {
+    of: 'Drain',
     signal,
     async advance(reach) {
       const result = await advance(reach);
@@ -133,7 +122,7 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
       amendState(drain, { failingSince: drain.state.failingSince ?? Math.max(startedAt, now - LAST_REQUEST_MS) });
       // A Spot instance goes whatever the cluster does, and leaving its load balancers needs no cluster.
       if (drain.state.spot && leavesLoadBalancers(drain)) {
-        await deregister(drain, now, now + SPOT_DEREGISTER_MS, abortAt(endsAt + RETURN_MS / 2));
+        await deregister(drain, now + SPOT_DEREGISTER_MS, { now, signal: abortAt(endsAt + RETURN_MS / 2) });
       }
       return endIfDead(drain, ec2.instance) ?? decideDrainFault(fault, drain, now);
     },

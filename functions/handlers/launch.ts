@@ -1,5 +1,5 @@
 import { launchPass } from '../launch/pass.ts';
-import { handlerOf } from '../runtime/handler.ts';
+import { handlerOf } from '../runtime/index.ts';
 
 /** The function behind the `launch` machine's Lambda tasks. */
 export const handler = handlerOf(launchPass);

@@ -1,5 +1,5 @@
 import { rotatePass } from '../rotation/pass.ts';
-import { handlerOf } from '../runtime/handler.ts';
+import { handlerOf } from '../runtime/index.ts';
 
 /** The function behind the `rotate` machine's Lambda tasks. */
 export const handler = handlerOf(rotatePass);

@@ -1,5 +1,15 @@
-import { handlerOf } from '../runtime/handler.ts';
-import { sweep } from '../sweeper/sweep.ts';
+import { abortAt, handlerOf, type Invocation, managedGroups, measure } from '../runtime/index.ts';
+import { adoptOrphans, eachOf } from '../sweeper/adopt.ts';
+import { checkSetup } from '../sweeper/check-setup.ts';
+import { rollBackRotations, rotateOnDrift } from '../sweeper/rotations.ts';
+
+/** One sweep. Its parts are independent, and it counts as done only when they all are. */
+async function sweep(_event: object, { startedAt, endsAt }: Invocation): Promise<void> {
+  const signal = abortAt(endsAt);
+  const groups = await managedGroups(signal);
+  await eachOf([adoptOrphans, checkSetup, rollBackRotations, rotateOnDrift], (part) => part(groups, startedAt, signal));
+  measure('Sweeps');
+}
 
 /** The function that the schedule invokes each minute. */
 export const handler = handlerOf(sweep);

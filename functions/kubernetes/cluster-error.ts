@@ -35,18 +35,12 @@ function statusOf({ code, body }: ApiException<unknown>): V1Status {
   }
 }
 
-function toClusterError(what: string, error: unknown): ClusterError {
-  if (!(error instanceof ApiException)) return new ClusterError(`${what} got no answer: ${describeError(error)}`);
-  const status = statusOf(error);
-  const reason = status.code === 401 ? 'the token was refused' : clip(String(status.message ?? 'no message'));
-  return new ClusterError(`${what} got ${status.code}: ${reason}`, status);
-}
-
-/** Makes a request. Any failure becomes a ClusterError that says what was asked. */
-export async function request<T>(what: string, send: () => Promise<T>): Promise<T> {
-  try {
-    return await send();
-  } catch (error) {
-    throw toClusterError(what, error);
-  }
+/** Awaits a request. Any failure becomes a ClusterError that says what was asked. */
+export function request<T>(what: string, call: Promise<T>): Promise<T> {
+  return call.catch((error: unknown) => {
+    if (!(error instanceof ApiException)) throw new ClusterError(`${what} got no answer: ${describeError(error)}`);
+    const status = statusOf(error);
+    const reason = status.code === 401 ? 'the token was refused' : clip(String(status.message ?? 'no message'));
+    throw new ClusterError(`${what} got ${status.code}: ${reason}`, status);
+  });
 }

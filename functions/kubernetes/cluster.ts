@@ -11,24 +11,21 @@ import { type Watchable, Watcher } from './watcher.ts';
 
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
-/** The kinds of controller that we may look up. */
-const OWNER_KINDS = new Map([
-  ['ReplicaSet', { group: 'apps', plural: 'replicasets' }],
-  ['StatefulSet', { group: 'apps', plural: 'statefulsets' }],
-  ['Job', { group: 'batch', plural: 'jobs' }],
-]);
+/** The kinds of controller that we may look up, with their API groups. */
+const OWNER_GROUPS = new Map(Object.entries({ ReplicaSet: 'apps', StatefulSet: 'apps', Job: 'batch' }));
 
 /** The calls that we make to Kubernetes. Each throws a ClusterError on a fault. */
 export class Cluster {
   readonly nodes: NodeClient;
   readonly pods: PodClient;
   readonly events: EventLog;
-  readonly #connection: Connection;
+  /** Makes a Watcher. Dispose of it before the pass ends. */
+  readonly watcher: () => Watcher;
   readonly #core: CoreV1Api;
   readonly #groups: CustomObjectsApi;
 
   constructor(connection: Connection) {
-    this.#connection = connection;
+    this.watcher = () => new Watcher(connection);
     this.#core = connection.makeApiClient(CoreV1Api);
     // It serves any API group, which keeps four more clients out of the bundle.
     this.#groups = connection.makeApiClient(CustomObjectsApi);
@@ -49,35 +46,23 @@ export class Cluster {
 
   /** The name of the PersistentVolume that a claim is bound to, if it is. */
   async volumeOf(namespace: string, name: string): Promise<string | undefined> {
-    const read = () => this.#core.readNamespacedPersistentVolumeClaim({ namespace, name });
+    const read = this.#core.readNamespacedPersistentVolumeClaim({ namespace, name });
     return (await request(`Reading claim ${namespace}/${name}`, read).catch(unlessCode(404)))?.spec?.volumeName;
   }
 
   /** The UIDs of a namespace's controllers of one kind, unless we may not look that kind up. */
   async owners(namespace: string, kind: string): Promise<Set<string | undefined> | undefined> {
-    const resource = OWNER_KINDS.get(kind);
-    if (!resource) return undefined;
-    const query = { ...resource, version: 'v1', namespace };
-    const listing = await listAll(
-      `Listing ${query.plural} in ${namespace}`,
-      (page) =>
-        this.#groups.listNamespacedCustomObject({ ...page, ...query }, setHeaderOptions('Accept', METADATA_ONLY)),
-      ({ metadata }: KubernetesObject) => metadata?.uid,
-    );
-    return new Set(listing.items);
+    const group = OWNER_GROUPS.get(kind);
+    if (!group) return undefined;
+    const query = { group, version: 'v1', plural: `${kind.toLowerCase()}s`, namespace };
+    const options = setHeaderOptions('Accept', METADATA_ONLY);
+    const fetch = (page: object) => this.#groups.listNamespacedCustomObject({ ...page, ...query }, options);
+    const read = ({ metadata }: KubernetesObject): string | undefined => metadata?.uid;
+    return new Set((await listAll({ what: `${query.plural} in ${namespace}`, path: '', fetch, read })).items);
   }
 
-  /** A new Watcher. Dispose of it before the pass ends. */
-  watcher(): Watcher {
-    return new Watcher(this.#connection);
-  }
-
-  async #list<Raw, T>(group: string, plural: string, read: (raw: Raw) => T): Promise<Watchable<T>> {
-    const listing = await listAll(
-      `Listing ${plural}`,
-      (page) => this.#groups.listClusterCustomObject({ ...page, group, version: 'v1', plural }),
-      read,
-    );
-    return { ...listing, path: `/apis/${group}/v1/${plural}`, read: (raw) => read(raw as Raw) };
+  #list<Raw, T>(group: string, plural: string, read: (raw: Raw) => T): Promise<Watchable<T>> {
+    const fetch = (page: object) => this.#groups.listClusterCustomObject({ ...page, group, version: 'v1', plural });
+    return listAll({ what: plural, path: `/apis/${group}/v1/${plural}`, fetch, read });
   }
 }

@@ -1,15 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { type Agent, type RequestOptions, request } from 'node:https';
 import { buffer } from 'node:stream/consumers';
-import {
-  type Configuration,
-  createConfiguration,
-  type RequestContext,
-  ResponseContext,
-  SelfDecodingBody,
-  ServerConfiguration,
-  wrapHttpLibrary,
-} from '@kubernetes/client-node';
+import * as k8s from '@kubernetes/client-node';
 import { SERVICE_NAME } from '../model/index.ts';
 
 /** An eviction may wait 10 s for an admission webhook, or for the server's own retries. */
@@ -20,7 +12,7 @@ const PATIENT_EVICTION_MS = 32_000;
 /** Access to a cluster. */
 export interface Connection {
   /** One of the generated clients, such as CoreV1Api. */
-  makeApiClient<Api>(Client: new (configuration: Configuration) => Api): Api;
+  makeApiClient<Api>(Client: new (configuration: k8s.Configuration) => Api): Api;
   /** Opens a reply that does not end, such as a watch. */
   stream(pathAndQuery: string, signal: AbortSignal): Promise<IncomingMessage>;
 }
@@ -59,29 +51,25 @@ function send(url: string, options: RequestOptions, body?: string): Promise<Inco
  */
 export function connectionTo({ server, agent, token, signal, patient }: Access): Connection {
   const ours = { authorization: `Bearer ${token}`, 'user-agent': SERVICE_NAME };
-  const exchange = async (context: RequestContext): Promise<ResponseContext> => {
+  const exchange = async (context: k8s.RequestContext): Promise<k8s.ResponseContext> => {
     const body = context.getBody()?.toString();
     const headers = { ...context.getHeaders(), ...ours, 'content-length': Buffer.byteLength(body ?? '') };
     const timeout = new AbortController();
     const limitMs = patient && context.getUrl().endsWith('/eviction') ? PATIENT_EVICTION_MS : REQUEST_TIMEOUT_MS;
     const timer = setTimeout(() => timeout.abort(new Error('it timed out')), limitMs);
     try {
-      const options = {
-        method: context.getHttpMethod(),
-        agent,
-        headers,
-        signal: AbortSignal.any([signal, timeout.signal]),
-      };
+      const either = AbortSignal.any([signal, timeout.signal]);
+      const options = { method: context.getHttpMethod(), agent, headers, signal: either };
       const response = await send(context.getUrl(), options, body);
-      const reply = new SelfDecodingBody(Promise.resolve(await buffer(response)));
-      return new ResponseContext(response.statusCode ?? 0, response.headers as Record<string, string>, reply);
+      const reply = new k8s.SelfDecodingBody(Promise.resolve(await buffer(response)));
+      return new k8s.ResponseContext(response.statusCode ?? 0, response.headers as Record<string, string>, reply);
     } finally {
       clearTimeout(timer);
     }
   };
-  const settings = { baseServer: new ServerConfiguration(server, {}), httpApi: wrapHttpLibrary({ send: exchange }) };
+  const [baseServer, httpApi] = [new k8s.ServerConfiguration(server, {}), k8s.wrapHttpLibrary({ send: exchange })];
   return {
-    makeApiClient: (Client) => new Client(createConfiguration(settings)),
+    makeApiClient: (Client) => new Client(k8s.createConfiguration({ baseServer, httpApi })),
     stream: (pathAndQuery, signal) => send(server + pathAndQuery, { agent, headers: ours, signal }),
   };
 }

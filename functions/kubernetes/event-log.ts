@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CoreV1Api } from '@kubernetes/client-node';
-import { clip, describeError, type Node, SERVICE_NAME } from '../model/index.ts';
-import { logger } from '../runtime/telemetry.ts';
+import { clip, type Node, SERVICE_NAME } from '../model/index.ts';
+import { warnOf } from '../runtime/telemetry.ts';
 
 const LONGEST_MESSAGE = 1000;
 const FLUSH_MS = 500;
@@ -19,13 +19,8 @@ export class EventLog {
   }
 
   /** Starts to write an Event. */
-  record(
-    { name, uid, namespace }: Subject,
-    type: 'Normal' | 'Warning',
-    reason: string,
-    message: string,
-    at: number,
-  ): void {
+  record(subject: Subject, type: 'Normal' | 'Warning', reason: string, message: string, at: number): void {
+    const { name, uid, namespace } = subject;
     const now = new Date(at);
     const body = {
       metadata: { generateName: `${SERVICE_NAME}-` },
@@ -34,7 +29,7 @@ export class EventLog {
       ...{ type, reason, message: clip(message, LONGEST_MESSAGE), count: 1, firstTimestamp: now, lastTimestamp: now },
     };
     const write = this.#core.createNamespacedEvent({ namespace: namespace ?? 'default', body });
-    this.#writes.push(write.catch((error) => logger.warn('Could not write an Event', { why: describeError(error) })));
+    this.#writes.push(write.catch((error) => warnOf('Could not write an Event', error)));
   }
 
   /** Gives the writes a moment, since Lambda freezes whatever is left when a pass returns. */

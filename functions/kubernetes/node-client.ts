@@ -18,15 +18,14 @@ export class NodeClient {
   }
 
   /** Every Node, or only those that are cordoned or only those that are not. The API cannot select by `providerID`. */
-  async list(only?: { readonly cordoned: boolean }): Promise<Watchable<Node>> {
+  list(only?: { readonly cordoned: boolean }): Promise<Watchable<Node>> {
     const query = { fieldSelector: only && `spec.unschedulable=${only.cordoned}` };
-    const listing = await listAll('Listing nodes', (page) => this.#core.listNode({ ...page, ...query }), toNode);
-    return { ...listing, path: PATH, query, read: toNode };
+    return listAll({ what: 'nodes', path: PATH, query, fetch: (page) => this.#core.listNode(page), read: toNode });
   }
 
   /** Whichever Node has a name now. */
   named(name: string): Promise<Node | undefined> {
-    return request(`Reading node ${name}`, () => this.#core.readNode({ name })).then(toNode, unlessCode(404));
+    return request(`Reading node ${name}`, this.#core.readNode({ name })).then(toNode, unlessCode(404));
   }
 
   /** The Node as it is now, or undefined when it has been deleted or another has taken its name. */
@@ -69,12 +68,9 @@ export class NodeClient {
    */
   tryChange(node: Node, change: NodeChange): Promise<Node | undefined> {
     const { annotations, labels, unschedulable, taints } = change;
-    const body = {
-      metadata: { resourceVersion: node.resourceVersion, annotations, labels },
-      spec: { unschedulable, taints },
-    };
+    const metadata = { resourceVersion: node.resourceVersion, annotations, labels };
     const merge = setHeaderOptions('Content-Type', PatchStrategy.MergePatch);
-    const patch = () => this.#core.patchNode({ name: node.name, body }, merge);
+    const patch = this.#core.patchNode({ name: node.name, body: { metadata, spec: { unschedulable, taints } } }, merge);
     return request(`Patching node ${node.name}`, patch).then(toNode, unlessCode(404, 409));
   }
 

@@ -1,37 +1,35 @@
 import type { V1ListMeta } from '@kubernetes/client-node';
 import { hasCode, request } from './cluster-error.ts';
+import type { Watchable } from './watcher.ts';
 
 const PAGE_SIZE = 500;
 const RESTARTS = 2;
 
-/** A complete list, and the version from which to watch it. */
-interface Listing<T> {
-  readonly items: T[];
-  readonly resourceVersion: string;
+type Page = { readonly limit: number; readonly _continue?: string } & Watchable<unknown>['query'];
+
+/** A list of the API: what to call it in an error, and how to fetch, read and watch it. */
+interface List<Raw, T> extends Pick<Watchable<T>, 'path' | 'query'> {
+  readonly what: string;
+  fetch(page: Page): Promise<{ items: Raw[]; metadata?: V1ListMeta }>;
+  read(raw: Raw): T;
 }
 
-type FetchPage<Raw> = (page: { limit: number; _continue?: string }) => Promise<{ items: Raw[]; metadata?: V1ListMeta }>;
-
 /** Reads every page of a list. It throws rather than return a part. */
-export async function listAll<Raw, T>(
-  what: string,
-  fetchPage: FetchPage<Raw>,
-  read: (raw: Raw) => T,
-  restartsLeft = RESTARTS,
-): Promise<Listing<T>> {
+export async function listAll<Raw, T>(list: List<Raw, T>, restartsLeft = RESTARTS): Promise<Watchable<T>> {
+  const { what, path, query, fetch, read } = list;
   const items: T[] = [];
   let metadata: V1ListMeta | undefined;
   try {
     do {
-      const _continue = metadata?._continue;
-      const page = await request(what, () => fetchPage({ limit: PAGE_SIZE, _continue }));
+      const call = fetch({ limit: PAGE_SIZE, _continue: metadata?._continue, ...query });
+      const page = await request(`Listing ${what}`, call);
       items.push(...page.items.map(read));
       metadata = page.metadata;
     } while (metadata?._continue);
   } catch (error) {
     // The snapshot that the pages come from has expired.
-    if (hasCode(error, 410) && restartsLeft > 0) return listAll(what, fetchPage, read, restartsLeft - 1);
+    if (hasCode(error, 410) && restartsLeft > 0) return listAll(list, restartsLeft - 1);
     throw error;
   }
-  return { items, resourceVersion: metadata?.resourceVersion ?? '' };
+  return { items, resourceVersion: metadata?.resourceVersion ?? '', path, query, read: (raw) => read(raw as Raw) };
 }

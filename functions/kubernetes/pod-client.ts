@@ -1,14 +1,32 @@
-import type { CoreV1Api, V1DeleteOptions, V1LabelSelector } from '@kubernetes/client-node';
-import { type EvictionReply, formatSelector, nameOf, type Pod } from '../model/index.ts';
+import type { CoreV1Api, V1DeleteOptions, V1LabelSelector, V1Status } from '@kubernetes/client-node';
+import { clip, type EvictionReply, formatSelector, nameOf, type Pod } from '../model/index.ts';
 import { ClusterError, request, unlessCode } from './cluster-error.ts';
 import { toPod } from './convert.ts';
-import { readEvictionError } from './eviction-reply.ts';
 import { listAll } from './paging.ts';
 import type { Watchable } from './watcher.ts';
 
+const TWO_BUDGETS = 'more than one PodDisruptionBudget';
+const ADMISSION = /admission webhook|failed calling webhook|AdmissionPolicy/;
+
+/**
+ * The meaning of an eviction's error, or undefined for a fault. The code alone does not tell: 429 is a budget or
+ * throttling, 500 is two budgets or an outage, and 403 is a policy or our own missing rights. Only a refusal may lead
+ * to a delete.
+ */
+export function readEvictionError({ code, message = '', details }: V1Status): EvictionReply | undefined {
+  const cause = (reason: string) => details?.causes?.find((it) => it.reason === reason);
+  const budget = cause('DisruptionBudget');
+  const byPdb = budget !== undefined || message.includes(TWO_BUDGETS);
+  if (byPdb) return { is: 'refused', byPdb, message: clip(budget?.message ?? message) };
+  const namespaceIsGoing = details?.kind === 'namespaces' || cause('NamespaceTerminating');
+  if (namespaceIsGoing || ADMISSION.test(message)) return { is: 'refused', byPdb, message: clip(message) };
+  // The pod is gone or has been replaced, or another eviction updated its budget first.
+  return code === 404 || code === 409 ? { is: 'retry' } : undefined;
+}
+
 /** The UID keeps the call from reaching a later pod of the same name. */
-function deleteOptions(pod: Pod, gracePeriodSeconds?: number): V1DeleteOptions {
-  return { preconditions: { uid: pod.uid }, gracePeriodSeconds };
+function optionsFor({ uid }: Pod, gracePeriodSeconds?: number): V1DeleteOptions {
+  return { preconditions: { uid }, gracePeriodSeconds };
 }
 
 /** The calls about pods. Each throws a ClusterError on a fault. */
@@ -24,37 +42,26 @@ export class PodClient {
     // An empty name would select every pod that is waiting to be scheduled.
     if (!nodeName) throw new Error('Refusing to list the pods of a node with no name');
     const query = { fieldSelector: `spec.nodeName=${nodeName}` };
-    const listing = await listAll(
-      `Listing the pods on ${nodeName}`,
-      (page) => this.#core.listPodForAllNamespaces({ ...page, ...query }),
-      toPod,
-    );
-    return { ...listing, path: '/api/v1/pods', query, read: toPod };
+    const fetch = (page: object) => this.#core.listPodForAllNamespaces(page);
+    return listAll({ what: `the pods on ${nodeName}`, path: '/api/v1/pods', query, fetch, read: toPod });
   }
 
   /** The pods of a namespace that a selector selects, on any node. */
-  async selected(namespace: string, selector: V1LabelSelector): Promise<Watchable<Pod>> {
+  selected(namespace: string, selector: V1LabelSelector): Promise<Watchable<Pod>> {
     const query = { labelSelector: formatSelector(selector) };
-    const listing = await listAll(
-      `Listing pods in ${namespace}`,
-      (page) => this.#core.listNamespacedPod({ ...page, ...query, namespace }),
-      toPod,
-    );
-    return { ...listing, path: `/api/v1/namespaces/${namespace}/pods`, query, read: toPod };
+    const path = `/api/v1/namespaces/${namespace}/pods`;
+    const fetch = (page: object) => this.#core.listNamespacedPod({ ...page, namespace });
+    return listAll({ what: `pods in ${namespace}`, path, query, fetch, read: toPod });
   }
 
   /** Asks to evict a pod, with its own grace period unless one is given. A dry run only asks. */
   async evict(pod: Pod, graceSeconds?: number, { dryRun = false } = {}): Promise<EvictionReply> {
     const target = { name: pod.name, namespace: pod.namespace };
-    const body = {
-      apiVersion: 'policy/v1',
-      kind: 'Eviction',
-      metadata: target,
-      deleteOptions: deleteOptions(pod, graceSeconds),
-    };
+    const deleteOptions = optionsFor(pod, graceSeconds);
+    const body = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: target, deleteOptions };
     try {
       const call = { ...target, body, dryRun: dryRun ? 'All' : undefined };
-      await request(`Evicting ${nameOf(pod)}`, () => this.#core.createNamespacedPodEviction(call));
+      await request(`Evicting ${nameOf(pod)}`, this.#core.createNamespacedPodEviction(call));
       return { is: 'accepted' };
     } catch (error) {
       const reply = error instanceof ClusterError && error.status && readEvictionError(error.status);
@@ -65,8 +72,8 @@ export class PodClient {
 
   /** Deletes a pod, whatever its budget says. The reply is `retry` when it had gone already. */
   async delete(pod: Pod, graceSeconds?: number): Promise<EvictionReply> {
-    const call = { name: pod.name, namespace: pod.namespace, body: deleteOptions(pod, graceSeconds) };
-    const deletion = request(`Deleting ${nameOf(pod)}`, () => this.#core.deleteNamespacedPod(call));
+    const call = { name: pod.name, namespace: pod.namespace, body: optionsFor(pod, graceSeconds) };
+    const deletion = request(`Deleting ${nameOf(pod)}`, this.#core.deleteNamespacedPod(call));
     return { is: (await deletion.then(() => 'accepted' as const, unlessCode(404, 409))) ?? 'retry' };
   }
 }

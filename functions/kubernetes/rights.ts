@@ -15,21 +15,16 @@ export async function missingRights(connection: Connection): Promise<string[]> {
     resources.flatMap((path) => verbs.map((verb) => ({ group, path, verb }))),
   );
   const body = { spec: { namespace: NO_NAMESPACE } };
-  const { status } = await request('Checking our rights', () => api.createSelfSubjectRulesReview({ body }));
+  const { status } = await request('Checking our rights', api.createSelfSubjectRulesReview({ body }));
   const rules = (status?.resourceRules ?? []).filter(({ resourceNames }) => !resourceNames?.length);
-  // One call shows what RBAC grants by name. The rest may still come from a wildcard or an EKS access policy.
-  const unlisted = needed.filter(
-    ({ group, path, verb }) =>
-      !rules.some(
-        ({ apiGroups, resources, verbs }) =>
-          apiGroups?.includes(group) && resources?.includes(path) && verbs.includes(verb),
-      ),
-  );
   const review = async ({ group, path, verb }: (typeof needed)[number]): Promise<string[]> => {
+    // One call has shown what RBAC grants by name. The rest may still come from a wildcard or an EKS access policy.
+    const onResource = rules.filter((rule) => rule.apiGroups?.includes(group) && rule.resources?.includes(path));
+    if (onResource.some(({ verbs }) => verbs.includes(verb))) return [];
     const [resource, subresource] = path.split('/');
     const body = { spec: { resourceAttributes: { group, resource, subresource, verb } } };
-    const { status } = await request('Checking our rights', () => api.createSelfSubjectAccessReview({ body }));
+    const { status } = await request('Checking our rights', api.createSelfSubjectAccessReview({ body }));
     return status?.allowed ? [] : [`${verb} ${path}`];
   };
-  return (await pMap(unlisted, review, { concurrency: CONCURRENT_REVIEWS })).flat();
+  return (await pMap(needed, review, { concurrency: CONCURRENT_REVIEWS })).flat();
 }

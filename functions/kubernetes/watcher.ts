@@ -14,6 +14,8 @@ export interface Watchable<T> {
   isOld?(object: T): boolean;
 }
 
+type WithUid = { readonly uid: string };
+
 /** Keeps lists current for the length of one pass. A watch only saves time: when one breaks, the next pass lists again. */
 export class Watcher implements Disposable {
   readonly #connection: Connection;
@@ -28,7 +30,7 @@ export class Watcher implements Disposable {
   }
 
   /** The list's objects by UID. They start to change at the next `next`, so a short pass opens no watch. */
-  follow<T extends { readonly uid: string }>(list: Watchable<T>): ReadonlyMap<string, T> {
+  follow<T extends WithUid>(list: Watchable<T>): ReadonlyMap<string, T> {
     const objects = new Map(list.items.map((object) => [object.uid, object]));
     this.#unopened.push((signal) => this.#watch(list, objects, signal));
     return objects;
@@ -61,11 +63,7 @@ export class Watcher implements Disposable {
     this.#broken = false;
   }
 
-  async #watch<T extends { readonly uid: string }>(
-    list: Watchable<T>,
-    objects: Map<string, T>,
-    signal: AbortSignal,
-  ): Promise<void> {
+  async #watch<T extends WithUid>(list: Watchable<T>, objects: Map<string, T>, signal: AbortSignal): Promise<void> {
     const { fieldSelector = '', labelSelector = '' } = list.query ?? {};
     const { resourceVersion } = list;
     const query = new URLSearchParams({ watch: 'true', resourceVersion, fieldSelector, labelSelector });

@@ -1,5 +1,5 @@
 // Observes a launch, and carries out what `policy/launch/` decides.
-import { readInstance } from '../aws/ec2.ts';
+import { readInstance } from '../aws/index.ts';
 import { drainNode } from '../drain/index.ts';
 import { type Ending, liveliest, type Node, type Pod, type Result } from '../model/index.ts';
 import { FRESH_HEARTBEAT_MS } from '../policy/deadlines.ts';
@@ -12,17 +12,12 @@ import { abortWithin, amendState, askUserStep, drive, keepOpen, managedGroups, t
 const EC2_MS = 3_000;
 
 /** Clears a Node of what its last departure left on it. Any other cordon stays. */
-async function welcomeBack(
-  node: Node,
-  launch: Launch,
-  now: number,
-  { cluster, signal }: Scope,
-): Promise<Node | Ending | undefined> {
+async function welcomeBack(node: Node, launch: Launch, now: number, scope: Scope): Promise<Node | Ending | undefined> {
+  const { cluster, signal } = scope;
   if (isBeingReclaimed(node, now)) return node;
   // If this launch is over, the annotations are those of a drain that has begun since.
-  const closed =
-    (undoDrain(node) ?? undoAutoscaler(node, launch.startedAt)) &&
-    (await keepOpen(launch, now, signal, FRESH_HEARTBEAT_MS));
+  const hasLeftovers = undoDrain(node) ?? undoAutoscaler(node, launch.startedAt);
+  const closed = hasLeftovers && (await keepOpen(launch, now, signal, FRESH_HEARTBEAT_MS));
   if (closed) return closed;
   const undone = await cluster.nodes.update(node, undoDrain);
   if (!undone || launch.origin === 'EC2') return undone;
@@ -39,8 +34,8 @@ export async function driveLaunch(launch: Launch, scope: Scope): Promise<Result>
 
   const follow = async (node: Node | undefined): Promise<Partial<LaunchSnapshot>> => {
     watcher[Symbol.dispose]();
-    const pods =
-      node && launch.settings.launch.enabled && !launch.intoPool ? await cluster.pods.on(node.name) : undefined;
+    const needsPods = launch.settings.launch.enabled && !launch.intoPool;
+    const pods = node && needsPods ? await cluster.pods.on(node.name) : undefined;
     live = { nodes: node && watcher.follow(cluster.nodes.watchable(node)), pods: pods && watcher.follow(pods) };
     return { stage: 'following' };
   };
@@ -62,23 +57,16 @@ export async function driveLaunch(launch: Launch, scope: Scope): Promise<Result>
       case 'drain': {
         const drain = warmingDrain(launch);
         const following = await follow(action.node);
-        const { result } = await drainNode(drain, { node: action.node }, scope).finally(() =>
-          amendState(launch, drain.state),
-        );
+        const keepState = (): void => amendState(launch, drain.state);
+        const { result } = await drainNode(drain, { node: action.node }, scope).finally(keepState);
         return { ...following, drained: result };
       }
       case 'heartbeat':
         return { heartbeat: (await keepOpen(launch, now, signal, 0)) ?? 'open' };
-      case 'ask-step':
-        return {
-          launchCheck: {
-            notDone: await askUserStep(
-              'launchCheck',
-              { instance: instanceId, group, node: action.node.name },
-              action.by,
-            ),
-          },
-        };
+      case 'ask-step': {
+        const subject = { instance: instanceId, group, node: action.node.name };
+        return { launchCheck: { notDone: await askUserStep('launchCheck', subject, action.by) } };
+      }
       case 'recheck': {
         const { items: nodes } = await cluster.nodes.list();
         const own = liveliest(nodes, instanceId);

@@ -25,7 +25,8 @@ export function launchPass({ state: input }: PassRequest, invocation: Invocation
   const launch = readLaunch(input, invocation.startedAt);
   const signal = abortAt(invocation.endsAt);
   let failed = false;
-  return runWaitPass('Launch', launch, input, invocation, {
+  return runWaitPass(launch, input, invocation, {
+    of: 'Launch',
     signal,
     async advance(reach) {
       const settled = needsCluster(launch) ? await keepOpen(launch, invocation.startedAt, signal) : UNGATED;

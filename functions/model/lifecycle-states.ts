@@ -3,11 +3,7 @@ import type { Transition } from '../contract.ts';
 import type { Member } from './aws.ts';
 
 /** A move that one of our hooks can hold. */
-export interface Move {
-  readonly transition: Transition;
-  readonly origin?: string;
-  readonly destination: string;
-}
+export type Move = { readonly transition: Transition; readonly origin?: string; readonly destination: string };
 
 type Stage = 'launching' | 'serving' | 'renewing' | 'standby' | 'warming' | 'resting' | 'departing' | 'retained';
 

@@ -21,11 +21,7 @@ export interface Node {
 }
 
 /** An object in a namespace. */
-export interface Namespaced {
-  readonly namespace: string;
-  readonly name: string;
-  readonly uid: string;
-}
+export type Namespaced = { readonly namespace: string; readonly name: string; readonly uid: string };
 
 /** A pod. */
 export interface Pod extends Namespaced {
@@ -79,19 +75,13 @@ export interface NodeChange {
 }
 
 /** Something in the cluster said no to an eviction. */
-export interface Refusal {
-  readonly is: 'refused';
-  readonly byPdb: boolean;
-  readonly message: string;
-}
+export type Refusal = { readonly is: 'refused'; readonly byPdb: boolean; readonly message: string };
 
 /** What an attempt to evict a pod came to. `retry` leaves it for later. */
 export type EvictionReply = { readonly is: 'accepted' | 'retry' } | Refusal;
 
 /** `namespace/name`, as kubectl prints it. */
-export function nameOf(object: Namespaced): string {
-  return `${object.namespace}/${object.name}`;
-}
+export const nameOf = (object: Namespaced): string => `${object.namespace}/${object.name}`;
 
 /** Of an instance's Nodes, the one that reported last. It has two when it has come back under a new name. */
 export function liveliest(nodes: Iterable<Node>, instanceId: string): Node | undefined {

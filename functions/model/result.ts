@@ -2,10 +2,7 @@ import type { Outcome } from '../contract.ts';
 import { formatTime } from './text.ts';
 
 /** The end of a drain or a launch. */
-export interface Ending {
-  readonly outcome: Outcome;
-  readonly message: string;
-}
+export type Ending = { readonly outcome: Outcome; readonly message: string };
 
 /** What is being waited for, and the time by which to check again. */
 export interface Waiting {

@@ -21,9 +21,7 @@ export function describeError(error: unknown): string {
 }
 
 /** "1 pod", "2 pods". */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The first few items, and how many more there are. */
 export function listSome(items: readonly string[], total = items.length): string {
@@ -32,9 +30,7 @@ export function listSome(items: readonly string[], total = items.length): string
 }
 
 /** A time to the second, in UTC. */
-export function formatTime(epochMs: number): string {
-  return new Date(epochMs).toISOString().replace(/\.\d+Z$/, 'Z');
-}
+export const formatTime = (epochMs: number): string => new Date(epochMs).toISOString().replace(/\.\d+Z$/, 'Z');
 
 /** A list with more lines, as far as it has room. Lists stay short so that an execution's state does. */
 export function noted(list: readonly string[], texts: readonly string[], { most = 10, length = 250 } = {}): string[] {

@@ -63,9 +63,7 @@ export function withHookLimits({ allowedSeconds, state }: Wait, hook: Hook): Par
 }
 
 /** When to stop waiting, so that the completion lands by the deadline. */
-export function cutoffOf(wait: Wait): number {
-  return deadlineOf(wait) - COMPLETION_MS;
-}
+export const cutoffOf = (wait: Wait): number => deadlineOf(wait) - COMPLETION_MS;
 
 /** When a pass that starts now must give up on its requests, so that one which hangs cannot cost the deadline. */
 export function abortRequestsAt(wait: Wait, now: number): number {

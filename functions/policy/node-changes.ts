@@ -11,9 +11,7 @@ export function annotatedTime(node: Node, key: string): number | undefined {
 }
 
 /** Whether an operator has paused the Node's drain. */
-export function isPaused(node: Node): boolean {
-  return node.annotations[ANNOTATIONS.pause]?.trim().toLowerCase() === 'true';
-}
+export const isPaused = (node: Node): boolean => node.annotations[ANNOTATIONS.pause]?.trim().toLowerCase() === 'true';
 
 /** Whether a Spot warning holds for a Node. One that still runs a minute after its time was stopped and started again. */
 export function isBeingReclaimed(node: Node, now: number): boolean {

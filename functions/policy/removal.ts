@@ -14,12 +14,8 @@ const INSTANCES_NAMED = 20;
 /** When a guard is asked. In an update's clean-up a refusal stops nothing, so there only waiting protects a workload. */
 export type Occasion = 'deletion' | 'update' | 'clean-up';
 
-/** What keeps the hooks in place. */
-export interface Obstacle {
-  readonly message: string;
-  /** It ends soon by itself, so it is waited for and not refused at once. */
-  readonly passes: boolean;
-}
+/** What keeps the hooks in place. One that `passes` ends soon by itself, so it is waited for and not refused at once. */
+export type Obstacle = { readonly message: string; readonly passes: boolean };
 
 /** The rotation that holds one of the groups or, when the whole stack goes, any that runs. */
 export function rotationInTheWay(groups: Group[], running: string[], occasion: Occasion): Obstacle | undefined {

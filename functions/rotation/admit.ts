@@ -1,7 +1,5 @@
 // Checks an order against the groups, before anything is changed.
-import { instancesNamed, readTemplate } from '../aws/ec2.ts';
-import { putTag } from '../aws/group-writes.ts';
-import { membersOf } from '../aws/groups.ts';
+import { instancesNamed, membersOf, putTag, readTemplate } from '../aws/index.ts';
 import { clip, type Group, isDeparting, listSome, ROTATION_TAGS, type Template } from '../model/index.ts';
 import type { Progress, RotationEnd } from '../policy/rotation/index.ts';
 import { fingerprintOf, goOn, invalidInput, isStale } from '../policy/rotation/index.ts';
@@ -12,19 +10,12 @@ import { addNote } from './group-pass.ts';
 import { obstacleIn } from './observe.ts';
 
 /** Of some groups, those that hold any of the named instances. */
-async function holdersOf(
-  named: readonly string[],
-  groups: readonly Group[],
-  rotation: Rotation,
-  signal: AbortSignal,
-): Promise<Group[] | RotationEnd> {
-  const { kind, select } = rotation.order;
+async function holdersOf(groups: Group[], rotation: Rotation, signal: AbortSignal): Promise<Group[] | RotationEnd> {
+  const { kind, select, instances } = rotation.order;
   const holders: Group[] = [];
-  const unseen = new Set(named);
+  const unseen = new Set(instances);
   for (const group of groups) {
-    const held = (await membersOf(group, signal))
-      .filter(({ id }) => unseen.delete(id))
-      .filter((it) => !isDeparting(it));
+    const held = (await membersOf(group, signal)).filter((member) => unseen.delete(member.id) && !isDeparting(member));
     if (held.length === 0) continue;
     holders.push(group);
     if (select === 'all') continue;
@@ -36,16 +27,14 @@ async function holdersOf(
   // One that has just been terminated is done, so that the same input can be given again after a stop.
   const known = await instancesNamed([...unseen], signal);
   const foreign = [...unseen].filter((id) => known.get(id)?.power !== 'terminated');
-  return foreign.length > 0
-    ? invalidInput(`instances names what is in none of the groups: ${listSome(foreign)}.`)
-    : holders;
+  if (foreign.length === 0) return holders;
+  return invalidInput(`instances names what is in none of the groups: ${listSome(foreign)}.`);
 }
 
 /** Tells the sweeper, before a rotation sets out, not to try this template again. A success takes the tag away. */
 export async function recordAttempt(group: Group, template: Template, signal: AbortSignal): Promise<void> {
-  const fingerprint = fingerprintOf(template);
-  if (group.tags[ROTATION_TAGS.tried] !== fingerprint)
-    await putTag(group.name, ROTATION_TAGS.tried, fingerprint, signal);
+  const [key, fingerprint] = [ROTATION_TAGS.tried, fingerprintOf(template)];
+  if (group.tags[key] !== fingerprint) await putTag(group.name, key, fingerprint, signal);
 }
 
 /** Settles which groups the rotation takes, and in what order, or refuses it. */
@@ -54,13 +43,10 @@ export async function admit(rotation: Rotation, signal: AbortSignal): Promise<Pr
   const managed = await managedGroups(signal);
   const names = managed.map(({ name }) => name).sort();
   const unknown = order.groups?.filter((name) => !names.includes(name)) ?? [];
-  if (unknown.length > 0) {
-    return invalidInput(
-      `groups names what is not a managed group: ${listSome(unknown)}. Those are: ${clip(names.join(', '))}.`,
-    );
-  }
+  const problem = `groups names what is not a managed group: ${listSome(unknown)}.`;
+  if (unknown.length > 0) return invalidInput(`${problem} Those are: ${clip(names.join(', '))}.`);
   const chosen = (order.groups ?? names).flatMap((name) => managed.filter((group) => group.name === name));
-  const groups = order.instances ? await holdersOf(order.instances, chosen, rotation, signal) : chosen;
+  const groups = order.instances ? await holdersOf(chosen, rotation, signal) : chosen;
   if ('outcome' in groups) return groups;
   if (order.kind === 'maintenance' && groups.length === 0) {
     return { outcome: 'ignored', message: 'The notice announces maintenance for no instance of a managed group.' };

@@ -1,6 +1,5 @@
 // Every change to a group's size. Each is made from a fresh read, and none can be made twice.
-import { despiteThrottling, setDesired, setMax, terminateMember } from '../aws/group-writes.ts';
-import { readGroup } from '../aws/groups.ts';
+import { despiteThrottling, readGroup, setDesired, setMax, terminateMember } from '../aws/index.ts';
 import { isCapacity } from '../model/index.ts';
 import type { Progress } from '../policy/rotation/index.ts';
 import { amendSurge, goOn, moved, newcomersOf, raising, restoredMax, unlaunched } from '../policy/rotation/index.ts';
@@ -48,8 +47,7 @@ export async function raise(pass: GroupPass): Promise<Progress> {
   const by = Math.max(0, work.leaving.length - spare);
   if (by > 0 && !(await move(pass, by))) return goOn(`Someone else has just resized group ${work.group}.`);
   work.launched = false;
-  moveOn(pass, 'done');
-  return { message: `Raised the desired capacity of group ${work.group} by ${by}.`, waitSeconds: 5 };
+  return moveOn(pass, 'done', `Raised the desired capacity of group ${work.group} by ${by}.`, 5);
 }
 
 /**
@@ -80,8 +78,8 @@ export async function terminate(pass: GroupPass, id: string): Promise<void> {
   let attempts = 0;
   const write = async (): Promise<void> => {
     const group = attempts++ === 0 ? snapshot.group : await readGroup(work.group, scope.signal);
-    if (!group?.instances.some((member) => member.id === id && isCapacity(member)))
-      throw new Error(`${id} left meanwhile`);
+    const isThere = group?.instances.some((member) => member.id === id && isCapacity(member));
+    if (!isThere) throw new Error(`${id} left meanwhile`);
     await terminateMember(id, decrement, scope.signal);
   };
   await despiteThrottling(write, scope.signal);

@@ -1,22 +1,9 @@
 // Chooses what to replace next, from a fresh list each time.
-import { readTemplate, terminateInEc2 } from '../aws/ec2.ts';
-import { readGroup } from '../aws/groups.ts';
+import { readGroup, readTemplate, terminateInEc2 } from '../aws/index.ts';
 import { ENV, formatTime, isOnStandby, isResting, isServing, isWarming, listSome } from '../model/index.ts';
+import { batchSize, isNarrowed, isTarget, nextBatch, toTheSecond } from '../policy/rotation/batches.ts';
 import type { Host, Progress } from '../policy/rotation/index.ts';
-import {
-  amendSurge,
-  batchSize,
-  describeHost,
-  fingerprintOf,
-  goOn,
-  isNarrowed,
-  isTarget,
-  nextBatch,
-  poll,
-  taint,
-  taintAhead,
-  toTheSecond,
-} from '../policy/rotation/index.ts';
+import { amendSurge, describeHost, fingerprintOf, goOn, poll, taint, taintAhead } from '../policy/rotation/index.ts';
 import type { Work } from '../state/rotation.ts';
 import { recordAttempt } from './admit.ts';
 import { changeAll, countReplaced, type GroupPass, moveOn, requireRunning, stop } from './group-pass.ts';
@@ -50,19 +37,16 @@ async function replaceWarm(pass: GroupPass, batch: readonly Host[]): Promise<Pro
   const ids = batch.map(({ id }) => id).filter((id) => resting.has(id));
   if (ids.length > 0) await terminateInEc2(ids, pass.scope.signal);
   countReplaced(pass.rotation, ids.length);
-  moveOn(pass, 'warm-replaced');
-  return { message: `Terminated warm instances: ${listSome(ids)}.`, waitSeconds: 5 };
+  return moveOn(pass, 'warm-replaced', `Terminated warm instances: ${listSome(ids)}.`, 5);
 }
 
 /** Taints the old nodes of the groups that are yet to go, or this group's pods would move there and then move again. */
 async function taintLaterGroups({ rotation, work, scope }: GroupPass): Promise<boolean> {
+  const { signal } = scope;
   for (const name of rotation.groups ?? []) {
-    const group = await readGroup(name, scope.signal);
+    const group = await readGroup(name, signal);
     if (!group) continue;
-    const [{ hosts }, template] = await Promise.all([
-      observeGroup(group, [], scope),
-      readTemplate(group, scope.signal),
-    ]);
+    const [{ hosts }, template] = await Promise.all([observeGroup(group, [], scope), readTemplate(group, signal)]);
     const targets = hosts.filter((host) => isServing(host) && isTarget(host, rotation, template));
     if (!(await changeAll(targets, (node) => taintAhead(node, work.group), scope))) return false;
   }
@@ -71,20 +55,12 @@ async function taintLaterGroups({ rotation, work, scope }: GroupPass): Promise<b
 
 function beginBatch(pass: GroupPass, batch: readonly Host[]): Progress {
   const { work, snapshot } = pass;
-  const leaving = batch.map(({ id }) => ({ id }));
-  Object.assign(work, {
-    leaving,
-    awaited: [],
-    vetted: [],
-    rounds: 0,
-    batches: work.batches + 1,
-  } satisfies Partial<Work>);
+  work.leaving = batch.map(({ id }) => ({ id }));
+  Object.assign(work, { awaited: [], vetted: [], rounds: 0, batches: work.batches + 1 } satisfies Partial<Work>);
   // Capacity that is left over from an earlier batch serves this one, so its instances still count as new.
   if (work.surge.extra === 0) work.surge = amendSurge(work.surge, { since: toTheSecond(snapshot.at) });
-  moveOn(pass, 'done');
-  return goOn(
-    `Batch ${work.batches} of group ${work.group}, with ${work.remaining} to go: ${listSome(batch.map(describeHost))}.`,
-  );
+  const names = listSome(batch.map(describeHost));
+  return moveOn(pass, 'done', `Batch ${work.batches} of group ${work.group}, with ${work.remaining} to go: ${names}.`);
 }
 
 /** Begins the next batch or, when nothing is left, the tidying up. */
@@ -93,10 +69,7 @@ export async function choose(pass: GroupPass): Promise<Progress> {
   const { group } = snapshot;
   const template = await readTemplate(group, scope.signal);
   const targets = snapshot.hosts.filter((host) => isTarget(host, rotation, template));
-  if (targets.length === 0) {
-    moveOn(pass, 'nothing-left');
-    return goOn(`Group ${group.name} has nothing left to replace.`);
-  }
+  if (targets.length === 0) return moveOn(pass, 'nothing-left', `Group ${group.name} has nothing left to replace.`);
   const fingerprint = fingerprintOf(template);
   if (process.env[ENV.onDrift] && !isNarrowed(rotation.order)) await recordAttempt(group, template, scope.signal);
   const obstacle = await obstacleIn(group, scope.signal);
@@ -110,10 +83,8 @@ export async function choose(pass: GroupPass): Promise<Progress> {
   if (!tainted || !ahead) return goOn(`Tainting the old nodes of group ${group.name}.`);
 
   const futile = fingerprint === work.fingerprint && targets.length >= work.remaining ? work.futile + 1 : 0;
-  if (futile >= MOST_FUTILE_BATCHES) {
-    const remedy = 'Check what the group launches.';
-    return stop(pass, `${futile} batches in a row have left no fewer instances to replace. ${remedy}`);
-  }
+  const inVain = `${futile} batches in a row have left no fewer instances to replace. Check what the group launches.`;
+  if (futile >= MOST_FUTILE_BATCHES) return stop(pass, inVain);
   const size = batchSize(rotation.order.batch, group.desired - work.surge.extra);
   const emptied = warm.length > 0 ? await replaceWarm(pass, nextBatch(warm, size)) : undefined;
   const untried = work.batches === 0 || fingerprint !== work.fingerprint;
@@ -129,6 +100,5 @@ export function awaitPool(pass: GroupPass): Progress {
   if (unsettled && snapshot.at < until) {
     return poll(`the warm pool of group ${work.group} to refill, until ${formatTime(until)}`, work.phaseAt, until);
   }
-  moveOn(pass, 'done');
-  return goOn(`Done waiting for the warm pool of group ${work.group}.`);
+  return moveOn(pass, 'done', `Done waiting for the warm pool of group ${work.group}.`);
 }

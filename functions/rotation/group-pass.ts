@@ -1,7 +1,6 @@
 // What the phases of one group's rotation work with. They update the rotation as they go, so that a fault loses nothing.
 import pMap from 'p-map';
-import { putTag } from '../aws/group-writes.ts';
-import { readExecution } from '../aws/step-functions.ts';
+import { putTag, readExecution } from '../aws/index.ts';
 import { clip, type Node, type NodeChange, noted, ROTATION_TAGS, type Settings } from '../model/index.ts';
 import type { GroupSnapshot, Identity, PhaseEvent, Progress } from '../policy/rotation/index.ts';
 import { afterEvent, goOn } from '../policy/rotation/index.ts';
@@ -22,9 +21,10 @@ export interface GroupPass extends Identity {
   savedSeq: number;
 }
 
-/** Moves a group's rotation on, by the table of phases. */
-export function moveOn({ work, snapshot }: GroupPass, event: PhaseEvent): void {
+/** Moves a group's rotation on, by the table of phases, and says so. */
+export function moveOn({ work, snapshot }: GroupPass, event: PhaseEvent, message = '', waitSeconds = 1): Progress {
   Object.assign(work, afterEvent(work, event, snapshot.at));
+  return { message, waitSeconds };
 }
 
 /** Stops the rotation. It rolls back, and then ends with this reason. */
@@ -35,9 +35,7 @@ export function stopAt(rotation: Rotation, work: Work, reason: string, now: numb
 }
 
 /** The same, for what the latest snapshot shows. */
-export function stop({ rotation, work, snapshot }: GroupPass, reason: string): Progress {
-  return stopAt(rotation, work, reason, snapshot.at);
-}
+export const stop = (pass: GroupPass, why: string): Progress => stopAt(pass.rotation, pass.work, why, pass.snapshot.at);
 
 /** Adds to the report's notes. */
 export function addNote(rotation: Rotation, ...notes: string[]): void {
@@ -68,12 +66,10 @@ export async function requireRunning({ machine, execution, scope }: GroupPass): 
   if ((await readExecution(machine, execution, scope.signal))?.endedAt) throw new Error('The execution was stopped');
 }
 
+type Wanted = (node: Node) => NodeChange | undefined;
+
 /** Changes as many Nodes as the pass has time for. Resolves with whether that was all of them. */
-export async function changeAll(
-  hosts: readonly { node?: Node }[],
-  wanted: (node: Node) => NodeChange | undefined,
-  scope: Scope,
-): Promise<boolean> {
+export async function changeAll(hosts: readonly { node?: Node }[], wanted: Wanted, scope: Scope): Promise<boolean> {
   const faults: unknown[] = [];
   const overtime = abortAt(scope.returnBy);
   let complete = true;

@@ -1,7 +1,5 @@
 // Reads a group, its instances and their Nodes.
-import { drawnFromPool } from '../aws/activities.ts';
-import { instancesOfGroup } from '../aws/ec2.ts';
-import { activeRefresh, membersOf, readGroup } from '../aws/groups.ts';
+import { activeRefresh, drawsSince, instancesOfGroup, membersOf, readGroup } from '../aws/index.ts';
 import { type Group, type Instance, isDeparting, isWarm, listSome, liveliest, ROTATION_TAGS } from '../model/index.ts';
 import { departuresFrom, type GroupSnapshot, isRollingBack, obstacleInSettings } from '../policy/rotation/index.ts';
 import { ourHooks, type Scope } from '../runtime/index.ts';
@@ -9,29 +7,24 @@ import { parseSurge } from '../state/surge.ts';
 import { addNote, countReplaced, type GroupPass, stop } from './group-pass.ts';
 
 /** Completes a read of a group. `gone` are instances that we have terminated, whatever the read says, unless they have gone to the pool. */
-export async function observeGroup(
-  group: Group,
-  gone: readonly string[],
-  { cluster, signal }: Scope,
-): Promise<GroupSnapshot> {
+export async function observeGroup(group: Group, gone: string[], { cluster, signal }: Scope): Promise<GroupSnapshot> {
   const { since } = parseSurge(group.tags[ROTATION_TAGS.surge]);
   const [members, powers, { items: nodes }, draws] = await Promise.all([
     membersOf(group, signal),
     instancesOfGroup(group.name, signal),
     cluster.nodes.list(),
-    group.hasWarmPool && since > 0 ? drawnFromPool(group.name, since, signal) : undefined,
+    group.hasWarmPool && since > 0 ? drawsSince(group.name, since, signal) : undefined,
   ]);
   const byInstance = Map.groupBy(nodes, ({ instanceId }) => instanceId);
   const at = Date.now();
   const unlisted: Instance = { power: 'on', launchedAt: at };
-  const hosts = members
-    .filter((member) => !isDeparting(member) && (!gone.includes(member.id) || isWarm(member)))
-    .map((member) => ({
-      ...member,
-      ...(powers.get(member.id) ?? unlisted),
-      drawnAt: draws?.get(member.id),
-      node: liveliest(byInstance.get(member.id) ?? [], member.id),
-    }));
+  const present = members.filter((member) => !isDeparting(member) && (!gone.includes(member.id) || isWarm(member)));
+  const hosts = present.map((member) => ({
+    ...member,
+    ...(powers.get(member.id) ?? unlisted),
+    drawnAt: draws?.get(member.id),
+    node: liveliest(byInstance.get(member.id) ?? [], member.id),
+  }));
   return { at, group, hosts, nodes };
 }
 
@@ -61,7 +54,6 @@ export async function observeAgain(pass: GroupPass): Promise<void> {
 export async function obstacleIn(group: Group, signal: AbortSignal): Promise<string | undefined> {
   const [refresh, hooks] = await Promise.all([activeRefresh(group.name, signal), ourHooks(group.name, signal)]);
   if (refresh) return `An Instance Refresh (${refresh}) is running on it. Wait for that to end, or cancel it.`;
-  if (!hooks.terminate)
-    return 'It lacks our terminate hook, which takes a node out of its load balancers. Put the hook back.';
-  return obstacleInSettings(group);
+  if (hooks.terminate) return obstacleInSettings(group);
+  return 'It lacks our terminate hook, which takes a node out of its load balancers. Put the hook back.';
 }

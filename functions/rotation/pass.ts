@@ -1,47 +1,37 @@
 // One pass of a `rotate` execution.
-import { deleteTags, putTag } from '../aws/group-writes.ts';
-import { readGroup } from '../aws/groups.ts';
+import { deleteTags, putTag, readGroup } from '../aws/index.ts';
 import { type Group, listSome, ROTATION_TAGS } from '../model/index.ts';
-import type { Identity, Progress, RotationEnd, RotationState } from '../policy/rotation/index.ts';
+import { goOn, isRollingBack, type Progress } from '../policy/rotation/index.ts';
+import type { Identity, RotationEnd, RotationState } from '../policy/rotation/outcome.ts';
 import {
   decideRotationFault,
   endedRotation,
   endOf,
-  goOn,
   invalidInput,
-  isRollingBack,
   ongoingRotation,
-} from '../policy/rotation/index.ts';
+} from '../policy/rotation/outcome.ts';
+import { environment, ourCluster, readSettings } from '../runtime/environment.ts';
 import type { Invocation, Reach, Scope } from '../runtime/index.ts';
-import {
-  abortAt,
-  environment,
-  isManaged,
-  logger,
-  measure,
-  ourCluster,
-  ourHooks,
-  readSettings,
-  runPass,
-} from '../runtime/index.ts';
+import { abortAt, isManaged, logger, measure, ourHooks, runPass } from '../runtime/index.ts';
 import { newWork, type Rotation, rotationSchema, type Work } from '../state/rotation.ts';
 import { groupsToForget, readRotation } from '../state/rotation-input.ts';
 import { parseSurge } from '../state/surge.ts';
 import { admit } from './admit.ts';
 import { raise } from './capacity.ts';
 import { awaitPool, choose } from './choose.ts';
+import { retire } from './drains.ts';
 import { addLeftOver, addNote, type GroupPass, saveSurge, stopAt } from './group-pass.ts';
 import { noteDepartures, observeGroup } from './observe.ts';
 import { preview } from './preview.ts';
 import { begin, queue } from './queue.ts';
 import { awaitReplacements } from './replacements.ts';
-import { retire } from './retire.ts';
 import { dropFailedLaunches, restore, shed } from './roll-back.ts';
 
 /** The function's input. The first pass has the execution's input, and the others have what the last one kept. */
-interface RotationRequest {
-  readonly state: Identity & { readonly input?: unknown; readonly memory?: unknown };
-}
+type RotationRequest = { readonly state: Identity & { readonly input?: unknown; readonly memory?: unknown } };
+
+/** One execution's rotation, in a pass that began `now`. */
+type Run = Identity & { readonly rotation: Rotation; readonly now: number };
 
 /** What runs each phase. `policy/rotation/phases.ts` has their order. */
 const RUNNERS: Record<Work['phase'], (pass: GroupPass) => Progress | Promise<Progress>> = {
@@ -57,21 +47,15 @@ const RUNNERS: Record<Work['phase'], (pass: GroupPass) => Progress | Promise<Pro
 };
 
 /** One pass over one group: checks that the turn is still ours, notes who has left, and runs the phase that the work is in. */
-async function runPhase(
-  group: Group,
-  rotation: Rotation,
-  work: Work,
-  identity: Identity,
-  now: number,
-  scope: Scope,
-): Promise<Progress> {
+async function runPhase(group: Group, work: Work, run: Run, scope: Scope): Promise<Progress> {
+  const { rotation, execution, now } = run;
   const owner = group.tags[ROTATION_TAGS.owner];
-  if (work.phase !== 'queue' && owner !== identity.execution) {
+  if (work.phase !== 'queue' && owner !== execution) {
     if (!owner || owner !== rotation.predecessor) {
       rotation.work = newWork(group.name, now);
       return goOn(`It is not this rotation's turn on group ${group.name}.`);
     }
-    await putTag(group.name, ROTATION_TAGS.owner, identity.execution, scope.signal);
+    await putTag(group.name, ROTATION_TAGS.owner, execution, scope.signal);
   }
 
   work.metadata ??= (await ourHooks(group.name, scope.signal)).terminate?.metadata;
@@ -79,16 +63,8 @@ async function runPhase(
   // The tag is ahead of the state after a pass that crashed.
   const tagged = parseSurge(work.phase === 'queue' ? '' : group.tags[ROTATION_TAGS.surge]);
   if (tagged.seq > work.surge.seq) work.surge = tagged;
-  const savedSeq = tagged.seq;
-  const pass: GroupPass = {
-    ...identity,
-    rotation,
-    work,
-    settings: readSettings(work.metadata),
-    scope,
-    snapshot,
-    savedSeq,
-  };
+  const settings = readSettings(work.metadata);
+  const pass: GroupPass = { ...run, work, settings, scope, snapshot, savedSeq: tagged.seq };
   if (work.phase !== 'queue' && work.phase !== 'claimed') noteDepartures(pass);
   const { phase } = work;
   const progress = await RUNNERS[phase](pass);
@@ -97,13 +73,8 @@ async function runPhase(
   return progress;
 }
 
-async function advance(
-  rotation: Rotation,
-  identity: Identity,
-  now: number,
-  signal: AbortSignal,
-  reach: Reach,
-): Promise<Progress | RotationEnd> {
+async function advance(run: Run, signal: AbortSignal, reach: Reach): Promise<Progress | RotationEnd> {
+  const { rotation, now } = run;
   if (!rotation.groups) return admit(rotation, signal);
   rotation.work ??= newWork(rotation.groups.shift() ?? '', now);
   const { work } = rotation;
@@ -112,9 +83,7 @@ async function advance(
   if (!scope) return { outcome: 'failed', message: `Cluster ${ourCluster()} does not exist.` };
   // A deployment refuses to drop a group that we have claimed, and from then on we may not write to one that it has.
   if (group && (work.phase !== 'queue' || isManaged(group))) {
-    return rotation.order.dryRun
-      ? preview(group, rotation, scope)
-      : runPhase(group, rotation, work, identity, now, scope);
+    return rotation.order.dryRun ? preview(group, rotation, scope) : runPhase(group, work, run, scope);
   }
   if (group) addLeftOver(rotation, `Group ${work.group} is no longer managed, and was not rotated.`);
   else addNote(rotation, `Group ${work.group} was deleted.`);
@@ -133,23 +102,23 @@ function finish(identity: Identity, end: RotationEnd, rotation?: Rotation): Rota
 export async function rotatePass({ state: input }: RotationRequest, invocation: Invocation): Promise<RotationState> {
   const { startedAt, endsAt } = invocation;
   const signal = abortAt(endsAt);
-  const identity = { execution: input.execution, machine: input.machine };
-  logger.appendKeys({ execution: identity.execution });
+  const { execution, machine } = input;
+  const identity = { execution, machine };
+  logger.appendKeys({ execution });
   const forget = groupsToForget(input.input);
   if (forget) {
     for (const group of forget) await deleteTags(group, [ROTATION_TAGS.tried], signal);
     const message = `Only removed the tag ${ROTATION_TAGS.tried} from ${listSome(forget)}.`;
     return finish(identity, { outcome: 'ignored', message });
   }
-  const rotation = input.memory
-    ? rotationSchema.parse(input.memory)
-    : readRotation(input.input, identity.execution, environment('AWS_REGION'), startedAt);
+  const first = () => readRotation(input.input, execution, environment('AWS_REGION'), startedAt);
+  const rotation = input.memory ? rotationSchema.parse(input.memory) : first();
   if (typeof rotation === 'string') return finish(identity, invalidInput(rotation));
 
   return runPass<Progress | RotationEnd, RotationState>(invocation, {
     signal,
     async advance(reach) {
-      const found = await advance(rotation, identity, startedAt, signal, reach);
+      const found = await advance({ ...identity, rotation, now: startedAt }, signal, reach);
       rotation.failingSince = undefined;
       return found;
     },

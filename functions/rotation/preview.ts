@@ -1,6 +1,7 @@
 // A dry run: the plan, and what the API server says that it would refuse.
 import pMap from 'p-map';
-import { readTemplate } from '../aws/ec2.ts';
+import { readTemplate } from '../aws/index.ts';
+import type { PodClient } from '../kubernetes/pod-client.ts';
 import { clip, type Group, isResting, isServing, type Node, nameOf, type Pdb } from '../model/index.ts';
 import { namePdbs, pdbsCovering, standingOf } from '../policy/drain/index.ts';
 import type { Host, Progress } from '../policy/rotation/index.ts';
@@ -19,19 +20,13 @@ function block({ blockers }: Rotation, blocker: Rotation['blockers'][number]): v
   if (blockers.length < MOST_BLOCKERS && !blockers.some(({ by }) => by === blocker.by)) blockers.push(blocker);
 }
 
-async function askAbout(
-  node: Node,
-  pdbs: readonly Pdb[],
-  now: number,
-  rotation: Rotation,
-  { cluster }: Scope,
-): Promise<void> {
+async function ask(node: Node, pdbs: readonly Pdb[], now: number, rotation: Rotation, pods: PodClient): Promise<void> {
   const moment = { drain: { state: newWaitState() }, now };
-  for (const pod of (await cluster.pods.on(node.name)).items) {
+  for (const pod of (await pods.on(node.name)).items) {
     if (standingOf(pod, moment)) continue;
     const budget = namePdbs(pdbsCovering(pod, pdbs));
     if (rotation.blockers.some(({ by }) => by === budget)) continue;
-    const reply = await cluster.pods.evict(pod, undefined, { dryRun: true });
+    const reply = await pods.evict(pod, undefined, { dryRun: true });
     if (reply.is !== 'refused') continue;
     const by = reply.byPdb ? budget : `a refusal of ${nameOf(pod)}`;
     block(rotation, { by, pod: nameOf(pod), node: node.name, reason: clip(reply.message, 200) });
@@ -49,20 +44,16 @@ function planFor(group: Group, targets: readonly Host[], { order, plan }: Rotati
 /** Takes the dry run of a group as far as one pass can. It writes nothing. */
 export async function preview(group: Group, rotation: Rotation, scope: Scope): Promise<Progress> {
   const { signal, cluster } = scope;
-  const [snapshot, template, pdbs] = await Promise.all([
-    observeGroup(group, [], scope),
-    readTemplate(group, signal),
-    cluster.pdbs(),
-  ]);
+  const reads = [observeGroup(group, [], scope), readTemplate(group, signal), cluster.pdbs()] as const;
+  const [snapshot, template, pdbs] = await Promise.all(reads);
   const targets = snapshot.hosts.filter((host) => isTarget(host, rotation, template));
-  const unchecked = targets
-    .filter((host) => isServing(host) && host.id > (rotation.checkedTo ?? ''))
-    .sort((a, b) => (a.id < b.id ? -1 : 1));
+  const serving = targets.filter(isServing).sort((a, b) => (a.id < b.id ? -1 : 1));
+  const unchecked = serving.filter(({ id }) => id > (rotation.checkedTo ?? ''));
   const overtime = abortAt(scope.returnBy);
   while (unchecked.length > 0) {
     if (overtime.aborted) return goOn(`Asking about the pods of ${unchecked.length} more nodes.`);
     const hosts = unchecked.splice(0, CONCURRENT_NODES);
-    await pMap(hosts, ({ node }) => node && askAbout(node, pdbs.items, snapshot.at, rotation, scope));
+    await pMap(hosts, ({ node }) => node && ask(node, pdbs.items, snapshot.at, rotation, cluster.pods));
     rotation.checkedTo = hosts.at(-1)?.id;
   }
 

@@ -1,8 +1,5 @@
 // One rotation runs on a group at a time. A tag on the group names the execution whose turn it is.
-import { readTemplate } from '../aws/ec2.ts';
-import { putTag } from '../aws/group-writes.ts';
-import { readGroup } from '../aws/groups.ts';
-import { mayStillAct } from '../aws/step-functions.ts';
+import { mayStillAct, putTag, readGroup, readTemplate } from '../aws/index.ts';
 import { clip, ROTATION_TAGS } from '../model/index.ts';
 import { goOn, isTarget, type Progress, poll, reconcile } from '../policy/rotation/index.ts';
 import { abortWithin } from '../runtime/index.ts';
@@ -20,8 +17,8 @@ const CONFIRM_SECONDS = 5;
 export async function queue(pass: GroupPass): Promise<Progress> {
   const { rotation, work, snapshot, scope, execution } = pass;
   const owner = snapshot.group.tags[ROTATION_TAGS.owner];
-  const taken =
-    owner !== undefined && owner !== execution && (await mayStillAct(pass.machine, owner, snapshot.at, scope.signal));
+  const isAnothers = owner !== undefined && owner !== execution;
+  const taken = isAnothers && (await mayStillAct(pass.machine, owner, snapshot.at, scope.signal));
   const abandoned = owner !== undefined && !taken;
   const hasTargets = async (): Promise<boolean> => {
     if (rotation.stop || rotation.order.kind === 'heal') return false;
@@ -39,10 +36,8 @@ export async function queue(pass: GroupPass): Promise<Progress> {
     return goOn(`Another rotation has just claimed group ${work.group}.`);
   }
   await putTag(work.group, ROTATION_TAGS.owner, execution, signal);
-  if (abandoned && owner !== execution)
-    addNote(rotation, `Took group ${work.group} over from rotation ${owner}, which had ended.`);
-  moveOn(pass, 'done');
-  return { message: `Claimed group ${work.group}.`, waitSeconds: CONFIRM_SECONDS };
+  if (isAnothers) addNote(rotation, `Took group ${work.group} over from rotation ${owner}, which had ended.`);
+  return moveOn(pass, 'done', `Claimed group ${work.group}.`, CONFIRM_SECONDS);
 }
 
 /** Begins the group's turn. What a rotation that was stopped has added is taken over, and its changes to Nodes are undone. */
@@ -52,6 +47,6 @@ export async function begin(pass: GroupPass): Promise<Progress> {
   work.surge = reconcile(work.surge, snapshot.group.desired, Infinity);
   await saveSurge(pass);
   if (rotation.order.kind === 'heal') return stop(pass, 'A rotation ended before it had put things back.');
-  if (await undoAll(pass)) moveOn(pass, 'done');
-  return goOn(`It is this rotation's turn on group ${work.group}.`);
+  const message = `It is this rotation's turn on group ${work.group}.`;
+  return (await undoAll(pass)) ? moveOn(pass, 'done', message) : goOn(message);
 }

@@ -2,18 +2,8 @@
 import pMap from 'p-map';
 import { formatTime, isServing, listSome, POLL_MS } from '../model/index.ts';
 import { whatItLacks } from '../policy/launch/readiness.ts';
-import type { Host, Progress } from '../policy/rotation/index.ts';
-import {
-  chooseAgain,
-  describeHost,
-  failsAt,
-  goOn,
-  isReady,
-  newcomersOf,
-  poll,
-  shield,
-  unlaunched,
-} from '../policy/rotation/index.ts';
+import { describeHost, failsAt, type Host, isReady, newcomersOf, unlaunched } from '../policy/rotation/hosts.ts';
+import { chooseAgain, type Progress, poll, shield } from '../policy/rotation/index.ts';
 import { abortAt, askUserStep } from '../runtime/index.ts';
 import { changeAll, type GroupPass, moveOn, stop } from './group-pass.ts';
 
@@ -21,16 +11,10 @@ const MOST_SETBACKS = 2;
 const CONCURRENT_CHECKS = 10;
 
 /** What a new instance is waited for, and until when. */
-interface Unmet {
-  readonly what: string;
-  readonly until: number;
-}
+type Unmet = { readonly what: string; readonly until: number };
 
-async function lackOf(
-  host: Host,
-  overtime: AbortSignal,
-  { work, settings, scope }: GroupPass,
-): Promise<Unmet | undefined> {
+async function lackOf(host: Host, overtime: AbortSignal, pass: GroupPass): Promise<Unmet | undefined> {
+  const { work, settings, scope } = pass;
   const { id, node } = host;
   const lack = (what: string | undefined): Unmet | undefined =>
     what ? { what: `${describeHost(host)}: ${what}`, until: failsAt(host, work.phaseAt, settings.launch) } : undefined;
@@ -55,8 +39,7 @@ export function setBack(pass: GroupPass): Progress {
   if (++work.rounds > MOST_SETBACKS) {
     return stop(pass, `New nodes were removed or stopped being Ready ${work.rounds} times during one batch.`);
   }
-  moveOn(pass, 'setback');
-  return goOn(`Group ${work.group} has lost a new node, so the batch waits for another.`);
+  return moveOn(pass, 'setback', `Group ${work.group} has lost a new node, so the batch waits for another.`);
 }
 
 /** Waits until every instance that the group has launched for the batch works. */
@@ -92,6 +75,6 @@ export async function awaitReplacements(pass: GroupPass): Promise<Progress> {
   }
   if (work.leaving.every(({ drain }) => !drain)) work.leaving = chooseAgain(work, snapshot);
   work.needed = work.leaving.length;
-  moveOn(pass, 'done');
-  return goOn(`The new nodes of group ${work.group} are Ready: ${listSome(awaited.map(describeHost))}.`);
+  const names = listSome(awaited.map(describeHost));
+  return moveOn(pass, 'done', `The new nodes of group ${work.group} are Ready: ${names}.`);
 }

@@ -1,27 +1,15 @@
 // Puts a group back as it was, after a success as after a stop: Nodes, then extra instances, then the maximum and the tags.
 import pMap from 'p-map';
-import { readTemplate } from '../aws/ec2.ts';
-import { deleteTags } from '../aws/group-writes.ts';
-import { isCapacity, isLaunching, isOnStandby, isServing, listSome, ROTATION_TAGS } from '../model/index.ts';
+import { deleteTags, readTemplate } from '../aws/index.ts';
+import { isCapacity, isLaunching, isOnStandby, isServing, listSome, type Node, ROTATION_TAGS } from '../model/index.ts';
 import { wouldMove } from '../policy/drain/index.ts';
-import type { Host, Progress } from '../policy/rotation/index.ts';
-import {
-  amendSurge,
-  cheapestFirst,
-  goOn,
-  isNarrowed,
-  isTarget,
-  newcomersOf,
-  poll,
-  setAside,
-  undoRotation,
-  unlaunched,
-} from '../policy/rotation/index.ts';
+import { cheapestFirst, type Host, newcomersOf, unlaunched } from '../policy/rotation/hosts.ts';
+import type { Progress } from '../policy/rotation/index.ts';
+import { amendSurge, goOn, isNarrowed, isTarget, poll, setAside, undoRotation } from '../policy/rotation/index.ts';
 import { restoreMax, withdraw } from './capacity.ts';
-import { drainAll, progressOf } from './drains.ts';
+import { drainAll, progressOf, terminateAll } from './drains.ts';
 import { addLeftOver, changeAll, type GroupPass, moveOn } from './group-pass.ts';
 import { observeAgain } from './observe.ts';
-import { terminateAll } from './retire.ts';
 
 /** An extra instance that something else terminates may be replaced, and so may its replacement. */
 const MOST_ROUNDS = 4;
@@ -32,11 +20,9 @@ const CONCURRENT_LISTS = 10;
 /** Clears the group's rotation from every Node. Resolves with whether the pass had time for them all. */
 export function undoAll({ work, snapshot, scope }: GroupPass): Promise<boolean> {
   const staying = new Set(snapshot.hosts.filter((host) => isCapacity(host) || isOnStandby(host)).map(({ id }) => id));
-  return changeAll(
-    snapshot.nodes.map((node) => ({ node })),
-    (node) => undoRotation(node, work.group, staying.has(node.instanceId ?? ''), snapshot.at),
-    scope,
-  );
+  const undo = (node: Node) => undoRotation(node, work.group, staying.has(node.instanceId ?? ''), snapshot.at);
+  const hosts = snapshot.nodes.map((node) => ({ node }));
+  return changeAll(hosts, undo, scope);
 }
 
 /** How many pods an instance's going would move. */
@@ -90,12 +76,9 @@ async function letGo(pass: GroupPass): Promise<Progress> {
   if (!(await undoAll(pass))) return goOn(`Undoing our changes to the nodes of group ${work.group}.`);
   await observeAgain(pass);
   const { group, hosts } = pass.snapshot;
-  if (!rotation.stop) {
-    const template = await readTemplate(group, scope.signal);
-    if (hosts.some((host) => isTarget(host, rotation, template))) {
-      moveOn(pass, 'more-left');
-      return goOn(`Group ${group.name} has more to replace after all.`);
-    }
+  const template = !rotation.stop && (await readTemplate(group, scope.signal));
+  if (template && hosts.some((host) => isTarget(host, rotation, template))) {
+    return moveOn(pass, 'more-left', `Group ${group.name} has more to replace after all.`);
   }
 
   const { extra, maxWas } = work.surge;
@@ -107,12 +90,8 @@ async function letGo(pass: GroupPass): Promise<Progress> {
     addLeftOver(rotation, `The maximum of group ${group.name} is ${max}, not ${maxWas} as before, because ${why}.`);
   }
   const arrived = !rotation.stop && !isNarrowed(rotation.order) && ROTATION_TAGS.tried in group.tags;
-  const tags = [
-    ROTATION_TAGS.owner,
-    ...(pass.savedSeq > 0 ? [ROTATION_TAGS.surge] : []),
-    ...(arrived ? [ROTATION_TAGS.tried] : []),
-  ];
-  await deleteTags(group.name, tags, scope.signal);
+  const { owner, surge, tried } = ROTATION_TAGS;
+  await deleteTags(group.name, [owner, pass.savedSeq > 0 ? surge : [], arrived ? tried : []].flat(), scope.signal);
   rotation.work = undefined;
   return goOn(`Finished with group ${group.name}.`);
 }
@@ -127,8 +106,8 @@ export async function shed(pass: GroupPass): Promise<Progress> {
   work.shortSince = unlaunched(snapshot) > 0 ? (work.shortSince ?? snapshot.at) : undefined;
   if (work.shortSince !== undefined) {
     const until = work.shortSince + LISTING_MS;
-    if (snapshot.at < until)
-      return poll(`group ${work.group} to list an instance that it may be launching`, work.shortSince, until);
+    const what = `group ${work.group} to list an instance that it may be launching`;
+    if (snapshot.at < until) return poll(what, work.shortSince, until);
     await withdraw(pass);
     work.rounds++;
     return goOn(`Taking back capacity that group ${work.group} has not launched.`);
@@ -139,6 +118,6 @@ export async function shed(pass: GroupPass): Promise<Progress> {
 
 /** Makes the old nodes schedulable first, so that the pods of the extra ones have somewhere to go. */
 export async function restore(pass: GroupPass): Promise<Progress> {
-  if (await undoAll(pass)) moveOn(pass, 'done');
-  return goOn(`Undoing our changes to the nodes of group ${pass.work.group}.`);
+  const message = `Undoing our changes to the nodes of group ${pass.work.group}.`;
+  return (await undoAll(pass)) ? moveOn(pass, 'done', message) : goOn(message);
 }

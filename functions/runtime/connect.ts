@@ -1,5 +1,5 @@
 import { Agent } from 'node:https';
-import { readEndpoint, tokenFor } from '../aws/eks.ts';
+import { readEndpoint, tokenFor } from '../aws/index.ts';
 import { ClusterError } from '../kubernetes/cluster-error.ts';
 import { type Connection, connectionTo } from '../kubernetes/connection.ts';
 import { describeError } from '../model/index.ts';
@@ -7,34 +7,28 @@ import { describeError } from '../model/index.ts';
 /** A NAT gateway or load balancer forgets a connection after 350 s of silence, and tells neither end. */
 const LONGEST_IDLE_MS = 240_000;
 
-/** By cluster. They are kept between invocations, and with them the open connections. */
-const routes = new Map<string, { readonly server: string; readonly agent: Agent; readonly usedAt: number }>();
+/** The cluster to reach, the time, and what aborts the requests. */
+export type Visit = { readonly clusterName: string; readonly now: number; readonly signal: AbortSignal };
+type Route = { readonly server: string; readonly agent: Agent; readonly usedAt: number };
 
-async function newRoute(
-  clusterName: string,
-  signal: AbortSignal,
-): Promise<{ server: string; agent: Agent } | undefined> {
+/** By cluster. They are kept between invocations, and with them the open connections. */
+const routes = new Map<string, Route>();
+
+async function newRoute({ clusterName, now, signal }: Visit): Promise<Route | undefined> {
   const endpoint = await readEndpoint(clusterName, signal).catch((error: unknown) => {
     throw new ClusterError(`DescribeCluster failed: ${describeError(error)}`);
   });
-  return (
-    endpoint && {
-      server: endpoint.server,
-      agent: new Agent({ ca: endpoint.ca, rejectUnauthorized: true, keepAlive: true }),
-    }
-  );
+  if (!endpoint) return undefined;
+  const agent = new Agent({ ca: endpoint.ca, rejectUnauthorized: true, keepAlive: true });
+  return { server: endpoint.server, agent, usedAt: now };
 }
 
 /** Access to a cluster with a freshly signed token, or undefined when the cluster has been deleted. */
-export async function connect(
-  clusterName: string,
-  now: number,
-  signal: AbortSignal,
-  patient = false,
-): Promise<Connection | undefined> {
+export async function connect(visit: Visit, patient = false): Promise<Connection | undefined> {
+  const { clusterName, now, signal } = visit;
   const kept = routes.get(clusterName);
   if (kept && now - kept.usedAt > LONGEST_IDLE_MS) kept.agent.destroy();
-  const route = kept ?? (await newRoute(clusterName, signal));
+  const route = kept ?? (await newRoute(visit));
   if (!route) return undefined;
   routes.set(clusterName, { ...route, usedAt: now });
   return connectionTo({ ...route, token: await tokenFor(clusterName), signal, patient });

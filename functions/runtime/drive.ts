@@ -2,17 +2,17 @@ import type { Watcher } from '../kubernetes/watcher.ts';
 import type { Decision, Result, WatchEvent } from '../model/index.ts';
 
 /** The two halves of a drain or a launch. */
-interface Driven<Action> {
+interface Halves<Action> {
   /** Observes and decides. `watchBroke` says that the wait before this ended with a broken watch. */
   decide(now: number, watchBroke: boolean): Decision<Action>;
   execute(actions: readonly Action[], now: number): Promise<void>;
 }
 
-/** Observes, decides and executes, until a result stands. Resolves with that, and the time at which it did. */
-export async function drive<Action>(
-  watcher: Watcher,
-  { decide, execute }: Driven<Action>,
-): Promise<{ result: Result; at: number }> {
+/** A result, and the time at which it stood. */
+export type Driven = { readonly result: Result; readonly at: number };
+
+/** Observes, decides and executes, until a result stands. */
+export async function drive<Action>(watcher: Watcher, { decide, execute }: Halves<Action>): Promise<Driven> {
   let event: WatchEvent | undefined;
   let result: Result | undefined;
   for (;;) {

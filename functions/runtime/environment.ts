@@ -9,14 +9,10 @@ export function environment(name: string): string {
 }
 
 /** The name of the cluster that the latest deployment looks after. */
-export function ourCluster(): string {
-  return environment(ENV.clusterName);
-}
+export const ourCluster = (): string => environment(ENV.clusterName);
 
 /** The ARNs of the steps that the user gave. */
-export function ourUserSteps(): UserSteps {
-  return JSON.parse(process.env[ENV.userSteps] ?? '{}');
-}
+export const ourUserSteps = (): UserSteps => JSON.parse(process.env[ENV.userSteps] ?? '{}');
 
 /** A group's settings, from its hook's metadata. Where that is absent or not ours, they are the stack's own. */
 export function readSettings(metadata: string | null | undefined): Settings {

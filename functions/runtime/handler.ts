@@ -5,12 +5,11 @@ import { logger, metrics } from './telemetry.ts';
 /** Requests are aborted this long before the function's timeout, so that the pass still returns what it did. */
 export const RETURN_MS = 3_000;
 
-/** One invocation of a function. Times are epoch milliseconds. */
-export interface Invocation {
-  readonly startedAt: number;
-  /** When its requests must be over. */
-  readonly endsAt: number;
-}
+/** One invocation of a function: when it began and when its requests must be over, in epoch milliseconds. */
+export type Invocation = { readonly startedAt: number; readonly endsAt: number };
+/** What Lambda calls. */
+export type Handler<In, Out> = MiddyfiedHandler<In, Out | undefined>;
+type Task<In, Out> = (input: In, invocation: Invocation) => Promise<Out>;
 
 /** Powertools' own middleware logs a warning for each invocation that has nothing to publish. */
 function publishMetrics(): void {
@@ -18,9 +17,7 @@ function publishMetrics(): void {
 }
 
 /** A handler with logging and metrics around it. */
-export function handlerOf<In extends object, Out>(
-  work: (input: In, invocation: Invocation) => Promise<Out>,
-): MiddyfiedHandler<In, Out | undefined> {
+export function handlerOf<In extends object, Out>(work: Task<In, Out>): Handler<In, Out> {
   return middy<In, Out | undefined>()
     .use(injectLambdaContext(logger, { resetKeys: true }))
     .use({ after: publishMetrics, onError: publishMetrics })

@@ -1,34 +1,31 @@
 // Keeps a lifecycle action open, and learns when it is not.
-import { hasEnded } from '../aws/activities.ts';
-import { heartbeat, hooksOf } from '../aws/lifecycle-action.ts';
+import { hasEnded, heartbeat, hooksOf } from '../aws/index.ts';
 import { describeError, type Ending } from '../model/index.ts';
 import { isHeartbeatDue, type Wait, withHookLimits } from '../policy/deadlines.ts';
 import type { WaitState } from '../state/wait.ts';
-import { logger } from './telemetry.ts';
+import { warnOf } from './telemetry.ts';
 
 /** Replaces part of a wait's state. */
 export function amendState(wait: Wait, change: Partial<WaitState>): void {
   wait.state = { ...wait.state, ...change };
 }
 
+/** The end of a wait whose action has closed, if it has. */
+type Closed = Ending | undefined;
+
 function stale({ instanceId }: Wait): Ending {
   return { outcome: 'stale', message: `The lifecycle action of ${instanceId} is no longer open.` };
 }
 
 /** An adopted action has no token, so a call about it reaches whichever action the instance has now. Ours ends with its activity. */
-export async function checkActivity(wait: Wait, signal: AbortSignal): Promise<Ending | undefined> {
+export async function checkActivity(wait: Wait, signal: AbortSignal): Promise<Closed> {
   const { group, activityId } = wait.action ?? {};
   if (!group || !activityId) return undefined;
   return (await hasEnded(group, activityId, signal).catch(() => false)) ? stale(wait) : undefined;
 }
 
-/** Sends a heartbeat when one is due, or the last is older than `maxAgeMs`. Resolves with an ending when the action has closed. */
-export async function keepOpen(
-  wait: Wait,
-  now: number,
-  signal: AbortSignal,
-  maxAgeMs?: number,
-): Promise<Ending | undefined> {
+/** Sends a heartbeat when one is due, or the last is older than `maxAgeMs`. */
+export async function keepOpen(wait: Wait, now: number, signal: AbortSignal, maxAgeMs?: number): Promise<Closed> {
   const { action } = wait;
   if (!action || !isHeartbeatDue(wait, now, maxAgeMs)) return undefined;
   try {
@@ -39,7 +36,7 @@ export async function keepOpen(
   } catch (error) {
     // Nothing may be written to the cluster for an action that we have never seen open.
     if (wait.state.heartbeatAt === undefined) throw new Error(`The first heartbeat failed: ${describeError(error)}`);
-    logger.warn('Auto Scaling failed; the pass goes on', { reason: describeError(error) });
+    warnOf('Auto Scaling failed; the pass goes on', error);
   }
   return undefined;
 }

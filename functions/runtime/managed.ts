@@ -1,21 +1,15 @@
 // Which groups are ours, and what is ours on them.
-import { wasRetained } from '../aws/activities.ts';
-import { groupsTagged, readGroup, readGroups } from '../aws/groups.ts';
-import { hooksOf } from '../aws/lifecycle-action.ts';
+import { groupsTagged, hooksOf, readGroup, readGroups, wasRetained } from '../aws/index.ts';
 import { ENV, GROUP_TAG, type Group, hookName, type OurHooks, type Transition } from '../model/index.ts';
 import { environment, ourCluster } from './environment.ts';
 
 /** The managed groups that the stack knows by name. */
-export function managedNames(): string[] {
-  return JSON.parse(environment(ENV.groupNames));
-}
+export const managedNames = (): string[] => JSON.parse(environment(ENV.groupNames));
 
 /** The managed groups that exist: those known by name, and those that carry our tag. */
 export async function managedGroups(signal: AbortSignal): Promise<Group[]> {
-  const groups = [
-    ...(await groupsTagged(GROUP_TAG, ourCluster(), signal)),
-    ...(await readGroups(managedNames(), signal)),
-  ];
+  const tagged = await groupsTagged(GROUP_TAG, ourCluster(), signal);
+  const groups = [...tagged, ...(await readGroups(managedNames(), signal))];
   return [...new Map(groups.map((group) => [group.name, group])).values()];
 }
 
@@ -37,16 +31,10 @@ export async function hasOurHooks(group: string, clusterName: string, signal: Ab
 }
 
 /** Why an instance whose group is set to `retain` is not to be retained, if it is not. */
-export async function whyNotRetain(
-  group: string,
-  instanceId: string,
-  signal: AbortSignal,
-): Promise<string | undefined> {
+export async function whyNotRetain(group: string, id: string, signal: AbortSignal): Promise<string | undefined> {
   // Without the policy ABANDON would terminate the instance at once, with its pods.
   if (!(await readGroup(group, signal))?.retainsAbandoned) {
     return `group ${group} has no retention policy. Set TerminateHookAbandon to retain in its instance lifecycle policy`;
   }
-  return (await wasRetained(group, instanceId, signal))
-    ? 'the instance was retained, and has been released'
-    : undefined;
+  return (await wasRetained(group, id, signal)) ? 'the instance was retained, and has been released' : undefined;
 }

@@ -11,14 +11,8 @@ import type { Invocation } from './handler.ts';
 import { checkActivity } from './heartbeat.ts';
 import { logger, measure } from './telemetry.ts';
 
-/** What a pass works with once it has reached the cluster. */
-export interface Scope {
-  readonly cluster: Cluster;
-  /** Aborts the pass's requests. */
-  readonly signal: AbortSignal;
-  /** When to stop watching, and to begin nothing new. */
-  readonly returnBy: number;
-}
+/** What a pass works with once it has reached the cluster. At `returnBy` it stops watching, and begins nothing new. */
+export type Scope = { readonly cluster: Cluster; readonly signal: AbortSignal; readonly returnBy: number };
 
 /** Reaches the cluster, or resolves with undefined when it has been deleted. A patient eviction outwaits a webhook. */
 export type Reach = (patient?: boolean) => Promise<Scope | undefined>;
@@ -37,7 +31,7 @@ export async function runPass<Found, Next>({ startedAt, endsAt }: Invocation, pa
   const { signal } = pass;
   let cluster: Cluster | undefined;
   const reach: Reach = async (patient) => {
-    const connection = await connect(ourCluster(), startedAt, signal, patient);
+    const connection = await connect({ clusterName: ourCluster(), now: startedAt, signal }, patient);
     cluster = connection && new Cluster(connection);
     return cluster && { cluster, signal, returnBy: endsAt - LAST_REQUEST_MS };
   };
@@ -55,20 +49,13 @@ export async function runPass<Found, Next>({ startedAt, endsAt }: Invocation, pa
   return next;
 }
 
-/** Runs a pass of a drain or a launch, and tells its report to the log, the metrics and the Node's Events. */
-export function runWaitPass(
-  of: 'Drain' | 'Launch',
-  wait: Wait,
-  input: State,
-  invocation: Invocation,
-  pass: Pass<Result, State>,
-): Promise<State> {
-  logger.appendKeys({
-    instance: wait.instanceId,
-    group: wait.group,
-    node: wait.state.node?.name,
-    execution: input.execution,
-  });
+/** A pass of a drain or a launch. */
+type WaitPass = Pass<Result, State> & { readonly of: 'Drain' | 'Launch' };
+
+/** Runs one, and tells its report to the log, the metrics and the Node's Events. */
+export function runWaitPass(wait: Wait, { execution }: State, invocation: Invocation, pass: WaitPass): Promise<State> {
+  const { of } = pass;
+  logger.appendKeys({ instance: wait.instanceId, group: wait.group, node: wait.state.node?.name, execution });
   const conclude = async (found: Result, now: number, cluster?: Cluster): Promise<State> => {
     const next = await pass.conclude(('outcome' in found && (await checkActivity(wait, pass.signal))) || found, now);
     const { outcome, message, evictedPods, deletedPods } = next.report;

@@ -1,6 +1,6 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { Metrics } from '@aws-lambda-powertools/metrics';
-import { ENV, METRIC_NAMESPACE, type MetricName, SERVICE_NAME } from '../model/index.ts';
+import { describeError, ENV, METRIC_NAMESPACE, type MetricName, SERVICE_NAME } from '../model/index.ts';
 
 /** The functions' structured log. */
 export const logger: Logger = new Logger({ serviceName: SERVICE_NAME });
@@ -11,6 +11,11 @@ export const metrics: Metrics = new Metrics({
   serviceName: SERVICE_NAME,
   defaultDimensions: { cluster: process.env[ENV.clusterName] ?? 'unknown' },
 });
+
+/** Logs a fault that the work can do without. */
+export function warnOf(message: string, error: unknown): undefined {
+  logger.warn(message, { reason: describeError(error) });
+}
 
 /** Records one value. It is published when the invocation ends. */
 export function measure(name: MetricName, value = 1): void {

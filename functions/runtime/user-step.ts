@@ -9,12 +9,11 @@ const CALL_MS = 30_000;
 
 const answer = z.object({ done: z.boolean(), reason: z.nullish(z.string()) });
 
+/** What a step is told. */
+type Subject = { readonly instance: string; readonly group: string; readonly node: string };
+
 /** Asks a user's step once, until `by` at most. Resolves with why it is not done, or undefined when it is or is absent. */
-export async function askUserStep(
-  step: keyof UserSteps,
-  subject: { instance: string; group: string; node: string },
-  by: number,
-): Promise<string | undefined> {
+export async function askUserStep(step: keyof UserSteps, subject: Subject, by: number): Promise<string | undefined> {
   const arn = ourUserSteps()[step];
   if (!arn) return undefined;
   const signal = abortWithin(CALL_MS, abortAt(by));

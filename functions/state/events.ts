@@ -21,7 +21,7 @@ const schema = z.looseObject({
   }),
 });
 
-const spotWarning = z.object({ time: z.nullish(z.string()), detail: z.object({ 'instance-id': z.string() }) });
+const spotWarning = z.object({ time: text, detail: z.object({ 'instance-id': z.string() }) });
 
 /** A lifecycle event as Auto Scaling sends it, or as the sweeper makes it. */
 export type RawLifecycleEvent = z.infer<typeof schema>;

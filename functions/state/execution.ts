@@ -7,14 +7,8 @@ import { type WaitState, waitStateSchema } from './wait.ts';
 /** A cause goes into a chat message whole. */
 const LONGEST_CAUSE = 4000;
 
-/** What the machine does until the next pass, and if Lambda fails from then on. */
-interface Pause {
-  readonly waitSeconds: number;
-  readonly nextPassAt: number;
-  readonly giveUpAt: number;
-  /** Giving up sends ABANDON. */
-  readonly abandons?: boolean;
-}
+/** What the machine does until the next pass, and if Lambda fails from then on. With `abandons`, it then sends ABANDON. */
+type Pause = { waitSeconds: number; nextPassAt: number; giveUpAt: number; abandons?: boolean };
 
 /** A drain or a launch, as far as its report needs it. */
 type Subject = { readonly instanceId: string; readonly state: WaitState };
@@ -27,14 +21,12 @@ function factsOf({ instanceId, state }: Subject): Omit<Report, 'outcome' | 'mess
 /** The state that makes the machine wait. */
 export function waitingState(input: State, subject: Subject, report: Report, pause: Pause): State {
   const { version, execution, event } = input;
+  const secondsLeft = Math.ceil((pause.giveUpAt - pause.nextPassAt) / 1000);
   return {
     report: { ...report, ...factsOf(subject) },
     next: { done: false, succeeded: false, waitSeconds: pause.waitSeconds },
     completion: { result: pause.abandons ? 'ABANDON' : 'CONTINUE', attempts: 0 },
-    outage: {
-      giveUpAt: new Date(pause.giveUpAt).toISOString(),
-      secondsLeft: Math.ceil((pause.giveUpAt - pause.nextPassAt) / 1000),
-    },
+    outage: { giveUpAt: new Date(pause.giveUpAt).toISOString(), secondsLeft },
     ...{ version, execution, event, memory: z.encode(waitStateSchema, subject.state) },
   };
 }

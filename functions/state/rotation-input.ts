@@ -100,6 +100,4 @@ export function readRotation(input: unknown, execution: string, region: string, 
 }
 
 /** The groups that a deployment has let go, if all that the input asks is to remove their tag of a tried template. */
-export function groupsToForget(input: unknown): string[] | undefined {
-  return forgetting.safeParse(input).data?.forget;
-}
+export const groupsToForget = (input: unknown): string[] | undefined => forgetting.safeParse(input).data?.forget;

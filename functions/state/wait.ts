@@ -81,11 +81,7 @@ export const waitStateSchema = storedAs({ failingSince: 'blindSince', nextEvicti
 export type WaitState = Readonly<z.infer<typeof fields>>;
 
 /** The state of a drain that has not begun, less what is known already. */
-export function newWaitState(known: Partial<WaitState> = {}): WaitState {
-  return fields.parse(known);
-}
+export const newWaitState = (known: Partial<WaitState> = {}): WaitState => fields.parse(known);
 
 /** The first state of an execution that follows one which was stopped: it gives up only once it has seen the pods. */
-export function resumedState(deadline: number): Pick<WaitState, 'holdEndsAt'> {
-  return { holdEndsAt: deadline };
-}
+export const resumedState = (deadline: number): Pick<WaitState, 'holdEndsAt'> => ({ holdEndsAt: deadline });

@@ -1,10 +1,8 @@
 // Finds the instances that wait at a hook with no execution to look after them, and starts one.
 import pMap from 'p-map';
-import { openActivities } from '../aws/activities.ts';
-import { membersOf } from '../aws/groups.ts';
-import { complete, heartbeat } from '../aws/lifecycle-action.ts';
+import { complete, heartbeat, membersOf, openActivities } from '../aws/index.ts';
 import { executionsSince, instancesInWork, readExecution, startExecution } from '../aws/step-functions.ts';
-import type { Group, Transition } from '../model/index.ts';
+import type { Group, Member, Transition } from '../model/index.ts';
 import { ENV, isRetained, isWaiting, movesWaiting, SERVICE_NAME, seedState } from '../model/index.ts';
 import { decideAdoption, type Orphan, orphansOf, QUICK_ATTEMPTS, slowAttemptAt } from '../policy/sweep.ts';
 import { environment, logger, measure, ourHooks, readSettings, whyNotRetain } from '../runtime/index.ts';
@@ -32,28 +30,24 @@ async function attended(signal: AbortSignal): Promise<Record<Transition, Set<str
 }
 
 /** Whether an execution has worked on the action before. In doubt, one has. */
-function hadExecution({ transition, instanceId, activity }: Orphan, signal: AbortSignal): Promise<boolean> {
-  return executionsSince(machineFor(transition), activity.startedAt - 1000, signal).then(
-    (names) => names.some((name) => name.startsWith(`${instanceId}-`)),
-    () => true,
-  );
+async function hadExecution({ transition, instanceId, activity }: Orphan, signal: AbortSignal): Promise<boolean> {
+  const names = await executionsSince(machineFor(transition), activity.startedAt - 1000, signal).catch(() => undefined);
+  return names?.some((name) => name.startsWith(`${instanceId}-`)) ?? true;
 }
 
+const nameFor = (orphan: Orphan, attempt: number): string => `${orphan.instanceId}-${orphan.activity.id}-${attempt}`;
+
 /** The number of the execution to start, or undefined when it is too soon for another. Names are the only record. */
-async function nextAttempt(
-  nameOf: (attempt: number) => string,
-  machine: string,
-  now: number,
-  signal: AbortSignal,
-): Promise<number | undefined> {
+async function nextAttempt(orphan: Orphan, now: number, signal: AbortSignal): Promise<number | undefined> {
+  const read = (attempt: number) => readExecution(machineFor(orphan.transition), nameFor(orphan, attempt), signal);
   let lastStart = 0;
   for (let attempt = 1; attempt <= QUICK_ATTEMPTS; attempt++) {
-    const startedAt = (await readExecution(machine, nameOf(attempt), signal))?.startedAt;
+    const startedAt = (await read(attempt))?.startedAt;
     if (startedAt === undefined) return attempt;
     lastStart = startedAt;
   }
   const attempt = slowAttemptAt(lastStart, now);
-  return (await readExecution(machine, nameOf(attempt), signal)) ? undefined : attempt;
+  return (await read(attempt)) ? undefined : attempt;
 }
 
 function eventFor({ group, instanceId, hook, activity, origin, destination }: Orphan): RawLifecycleEvent {
@@ -74,31 +68,30 @@ function eventFor({ group, instanceId, hook, activity, origin, destination }: Or
 
 /** Starts an execution on an orphan's original clock or, at its deadline, completes it. Another tool's hook is left alone. */
 async function adopt(orphan: Orphan, now: number, signal: AbortSignal): Promise<void> {
-  const { transition, group, instanceId, hook, activity } = orphan;
+  const { transition, group, instanceId, hook } = orphan;
   const action = { group, instanceId, hook: hook.name };
-  const machine = machineFor(transition);
-  const nameOf = (attempt: number): string => `${instanceId}-${activity.id}-${attempt}`;
+
   const raiseAlarm = (message: string): void => {
     logger.error(message, { instance: instanceId, group, transition });
     measure('StuckActions');
   };
-  const attempt = await nextAttempt(nameOf, machine, now, signal);
+  const attempt = await nextAttempt(orphan, now, signal);
   const adoption = decideAdoption(orphan, readSettings(hook.metadata), attempt, now);
   if (adoption.do === 'complete') {
-    const result = adoption.mayRetain && !(await whyNotRetain(group, instanceId, signal)) ? 'ABANDON' : 'CONTINUE';
-    if (await complete(action, signal, result)) raiseAlarm('Completed an action at its deadline, with no execution');
+    const abandon = adoption.mayRetain && !(await whyNotRetain(group, instanceId, signal));
+    if (await complete(action, signal, abandon)) raiseAlarm('Completed an action at its deadline, with no execution');
     return;
   }
 
   if (!(await heartbeat(action, signal))) return;
   if (adoption.isStuck) raiseAlarm('Three executions have not ended this action');
   if (!attempt) return;
-  const execution = nameOf(attempt);
+  const execution = nameFor(orphan, attempt);
   // A drain that was stopped may have begun grace periods, so its successor gives up only once it has seen the pods.
   const resumes = transition === 'terminate' && (attempt > 1 || (await hadExecution(orphan, signal)));
   const seed = seedState(transition, resumes ? adoption.secondsLeft : adoption.patienceSeconds);
   const input = { ...seed, execution, event: eventFor(orphan), memory: resumes ? resumedState(adoption.deadline) : {} };
-  if (!(await startExecution(machine, execution, input, signal))) return;
+  if (!(await startExecution(machineFor(transition), execution, input, signal))) return;
   logger.warn('Adopted an action that had no execution', { instance: instanceId, group, execution });
   measure('Adoptions');
 }
@@ -113,17 +106,14 @@ export async function adoptOrphans(groups: readonly Group[], startedAt: number, 
     if (!members.some(isWaiting)) return;
     listing ??= attended(signal);
     const running = await listing;
-    const unattended = members.filter(
-      (it) => isWaiting(it) && !movesWaiting(it).some((move) => running[move.transition].has(it.id)),
-    );
+    const isAttended = (it: Member): boolean => movesWaiting(it).some((move) => running[move.transition].has(it.id));
+    const unattended = members.filter((member) => isWaiting(member) && !isAttended(member));
     if (unattended.length === 0) return;
-    const [hooks, open] = await Promise.all([
-      ourHooks(group.name, signal),
-      openActivities(group.name, startedAt, signal),
-    ]);
+    const { name } = group;
+    const [hooks, open] = await Promise.all([ourHooks(name, signal), openActivities(name, startedAt, signal)]);
     await eachOf(unattended, (member) => {
       const now = Date.now();
-      return eachOf(orphansOf(member, group.name, hooks, open, now), (orphan) => adopt(orphan, now, signal));
+      return eachOf(orphansOf(member, name, hooks, open, now), (orphan) => adopt(orphan, now, signal));
     });
   });
   measure('RetainedInstances', retained);

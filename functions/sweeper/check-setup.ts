@@ -32,7 +32,7 @@ async function undoLeftovers(groups: readonly Group[], now: number, cluster: Clu
 
 async function clusterProblems(groups: readonly Group[], now: number, signal: AbortSignal): Promise<string[]> {
   try {
-    const connection = await connect(ourCluster(), now, signal);
+    const connection = await connect({ clusterName: ourCluster(), now, signal });
     if (!connection) return [`Cluster ${ourCluster()} does not exist.`];
     const missing = await missingRights(connection);
     if (missing.length > 0) return [`Our ClusterRole lacks these rights: ${missing.join(', ')}.`];

@@ -1,6 +1,5 @@
 // The sweeper may not resize or terminate, so all that it does about rotations is to start executions.
-import { readTemplate } from '../aws/ec2.ts';
-import { activeRefresh, membersOf } from '../aws/groups.ts';
+import { activeRefresh, membersOf, readTemplate } from '../aws/index.ts';
 import { mayStillAct, runningExecutions, startExecution } from '../aws/step-functions.ts';
 import { ENV, type Group, isResting, isServing, ROTATION_TAGS } from '../model/index.ts';
 import { fingerprintOf, isStale } from '../policy/rotation/index.ts';
@@ -16,10 +15,8 @@ export async function rollBackRotations(groups: readonly Group[], now: number, s
   for (const { name: group, tags } of groups) {
     const owner = tags[ROTATION_TAGS.owner];
     if (!owner || (await mayStillAct(machine, owner, now, signal))) continue;
-    const execution = executionName(
-      ROLLBACK_PREFIX + group,
-      digest([group, owner, Math.floor(now / ROLL_BACK_AGAIN_MS)]),
-    );
+    const unique = digest([group, owner, Math.floor(now / ROLL_BACK_AGAIN_MS)]);
+    const execution = executionName(ROLLBACK_PREFIX + group, unique);
     if (!(await startExecution(machine, execution, { heal: group }, signal))) continue;
     logger.warn('Started to roll a rotation back', { group, rotation: owner, execution });
   }

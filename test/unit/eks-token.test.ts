@@ -1,6 +1,6 @@
 import { EKSClient } from '@aws-sdk/client-eks';
 import { expect, test } from 'vitest';
-import { signEksToken } from '../../functions/aws/eks-token.ts';
+import { signEksToken } from '../../functions/aws/eks.ts';
 
 test.each([
   ['us-east-1', 'sts.us-east-1.amazonaws.com'],

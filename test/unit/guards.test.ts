@@ -1,22 +1,20 @@
 // What the testbed's account cannot show. test/scenarios/deployment/ has the rest.
 import { EKSClient } from '@aws-sdk/client-eks';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { readInstance } from '../../functions/aws/ec2.ts';
-import { managedGroups, managedNames, membersOf, readGroup, readGroups } from '../../functions/aws/groups.ts';
-import { instancesNamed } from '../../functions/aws/instances.ts';
-import { complete, hasOurHooks, heartbeat, hooksOf } from '../../functions/aws/lifecycle-action.ts';
+import { instancesNamed, readInstance } from '../../functions/aws/ec2.ts';
+import { groupsTagged, membersOf, readGroup, readGroups } from '../../functions/aws/groups.ts';
+import { complete, heartbeat, hooksOf } from '../../functions/aws/lifecycle-action.ts';
 import { instancesInWork, runningExecutions } from '../../functions/aws/step-functions.ts';
 import { GUARDS, hookName } from '../../functions/contract.ts';
 import { guardFor } from '../../functions/deployment/guards.ts';
-import { connect } from '../../functions/kubernetes/connection.ts';
 import { missingRights } from '../../functions/kubernetes/rights.ts';
+import { connect } from '../../functions/runtime/connect.ts';
 
 vi.mock('../../functions/aws/ec2.ts');
 vi.mock('../../functions/aws/groups.ts');
-vi.mock('../../functions/aws/instances.ts');
 vi.mock('../../functions/aws/lifecycle-action.ts');
 vi.mock('../../functions/aws/step-functions.ts');
-vi.mock('../../functions/kubernetes/connection.ts');
+vi.mock('../../functions/runtime/connect.ts');
 vi.mock('../../functions/kubernetes/rights.ts');
 vi.mock('node:timers/promises', () => ({ setTimeout: () => new Promise(setImmediate) }));
 
@@ -33,13 +31,13 @@ let cluster;
 beforeEach(() => {
   vi.resetAllMocks();
   vi.stubEnv('CLUSTER_NAME', 'prod');
+  vi.stubEnv('GROUP_NAMES', '["a"]');
   vi.stubEnv('ROTATE_MACHINE_ARN', 'rotate');
   vi.stubEnv('INTERRUPTION_MACHINE_ARN', 'interruption');
   cluster = { createdAt: new Date(Date.now() - 30 * DAY_MS) };
   vi.spyOn(EKSClient.prototype, 'send').mockImplementation(async () => ({ cluster }));
   connect.mockResolvedValue({ makeApiClient: () => ({ listNode: async () => ({ items: [] }) }) });
   missingRights.mockResolvedValue([]);
-  managedNames.mockReturnValue(['a']);
   membersOf.mockImplementation(async ({ instances }) => instances);
   readGroups.mockResolvedValue([]);
   runningExecutions.mockResolvedValue([]);
@@ -47,9 +45,11 @@ beforeEach(() => {
   hooksOf.mockResolvedValue([]);
 });
 
+const OUR_HOOKS = ['launch', 'terminate'].map((transition) => ({ name: hookName('prod', transition) }));
+
 function withOurHooks(...states) {
-  hooksOf.mockResolvedValue(['launch', 'terminate'].map((transition) => ({ name: hookName('prod', transition) })));
-  for (const state of states) managedGroups.mockResolvedValueOnce([groupWith(state)]);
+  hooksOf.mockResolvedValue(OUR_HOOKS);
+  for (const state of states) groupsTagged.mockResolvedValueOnce([groupWith(state)]);
   return guard('removal', properties('a')).remove(soon());
 }
 
@@ -62,7 +62,7 @@ test('a cluster with no access entries gets the command that changes that', asyn
 
 test('a cluster with no Node passes while it is new, and not once it is old', async () => {
   readGroup.mockResolvedValue(groupWith('InService'));
-  readInstance.mockResolvedValue({ running: true, launchedAt: Date.now() - 3600_000 });
+  readInstance.mockResolvedValue({ power: 'on', launchedAt: Date.now() - 3600_000 });
   await expect(guard('preflight', properties('a')).apply(soon())).rejects.toThrow(/no instance of group a \(i-0a\)/);
   cluster.createdAt = new Date(Date.now() - DAY_MS / 2);
   await guard('preflight', properties('a')).apply(soon());
@@ -87,7 +87,7 @@ test('a group that is gone is dropped at once', async () => {
   await update(properties('a', 'b'), properties('a')).apply(soon());
   await guard('removal', properties('a', 'b')).remove(soon());
   expect(readGroups.mock.calls.map(([names]) => names)).toEqual([['b'], ['b']]);
-  expect(managedGroups).not.toHaveBeenCalled();
+  expect(groupsTagged).not.toHaveBeenCalled();
 });
 
 test.each(['Terminating', 'Warmed:Terminating', 'ReplacingRootVolume'])(
@@ -116,7 +116,7 @@ test('a launch that has not reached the hook yet is waited for, and continued', 
 });
 
 test('removal is refused while Auto Scaling cannot be read', async () => {
-  managedGroups.mockRejectedValue(new Error('Rate exceeded'));
+  groupsTagged.mockRejectedValue(new Error('Rate exceeded'));
   await expect(withOurHooks()).rejects.toThrow(/Could not tell whether a drain is open \(Rate exceeded\)/);
 });
 
@@ -133,7 +133,7 @@ test.each([
   connect.mockResolvedValue({ makeApiClient: () => ({ listNode: async () => ({ items: [node] }), patchNode }) });
   instancesNamed.mockResolvedValue(new Map([['i-0a', { power: 'off', group: 'a' }]]));
   readGroup.mockResolvedValue({ ...groupWith('Warmed:Stopped'), tags });
-  hasOurHooks.mockResolvedValue(hooked);
+  hooksOf.mockResolvedValue(hooked ? OUR_HOOKS : []);
   await guard('preflight', { ...properties(), AppGroups: '1' }).remove(soon());
   expect(patchNode.mock.calls.map(([{ body }]) => body.spec.unschedulable)).toEqual(patches);
 });

@@ -1,10 +1,9 @@
 import { ApiException } from '@kubernetes/client-node';
 import { describe, expect, test } from 'vitest';
-import { readEvictionError } from '../../functions/kubernetes/eviction-reply.ts';
-import { toNode, toPod } from '../../functions/kubernetes/objects.ts';
+import { toNode, toPod } from '../../functions/kubernetes/convert.ts';
 import { listAll } from '../../functions/kubernetes/paging.ts';
-import { PodClient } from '../../functions/kubernetes/pod-client.ts';
-import { formatSelector, selects } from '../../functions/kubernetes/selector.ts';
+import { PodClient, readEvictionError } from '../../functions/kubernetes/pod-client.ts';
+import { formatSelector, selects } from '../../functions/model/index.ts';
 
 const apiError = (code, body = '{}') => new ApiException(code, 'failed', body, {});
 
@@ -59,14 +58,14 @@ test.each([
 describe('a list', () => {
   const page = (items, _continue) => ({ items, metadata: { _continue, resourceVersion: '7' } });
   const list = (...replies) =>
-    listAll(
-      'Listing',
-      async () => (replies[0] instanceof Error ? Promise.reject(replies.shift()) : replies.shift()),
-      String,
-    );
+    listAll({
+      what: 'pods',
+      fetch: async () => (replies[0] instanceof Error ? Promise.reject(replies.shift()) : replies.shift()),
+      read: String,
+    });
 
   test('is read to its end, past an empty page', async () => {
-    expect(await list(page(['a'], 'x'), page([], 'y'), page(['b']))).toEqual({
+    expect(await list(page(['a'], 'x'), page([], 'y'), page(['b']))).toMatchObject({
       items: ['a', 'b'],
       resourceVersion: '7',
     });
@@ -78,7 +77,7 @@ describe('a list', () => {
 
   test('fails whole when a page does', async () => {
     await expect(list(page(['a'], 'x'), apiError(502, '<html>Bad Gateway'))).rejects.toThrow(
-      'Listing got 502: <html>Bad',
+      'Listing pods got 502: <html>Bad',
     );
   });
 });

@@ -2,13 +2,13 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { ApiException } from '@kubernetes/client-node';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { answerCloudFormation } from '../../functions/deployment/custom-resource.ts';
+import { answerRequest } from '../../functions/deployment/custom-resource.ts';
 import { rbacResource } from '../../functions/deployment/rbac.ts';
-import { connect } from '../../functions/kubernetes/connection.ts';
+import { connect } from '../../functions/runtime/connect.ts';
 import { rbacObjects } from '../../infra/rbac.ts';
 import { listen } from '../../testbed/loopback.ts';
 
-vi.mock('../../functions/kubernetes/connection.ts');
+vi.mock('../../functions/runtime/connect.ts');
 vi.mock('node:timers/promises', () => ({ setTimeout: () => new Promise(setImmediate) }));
 
 const refusal = (code) => new ApiException(code, 'failed', '{}', {});
@@ -30,7 +30,7 @@ async function ask(event, remainingMs = 300_000) {
     response.end();
   });
   const ResponseURL = `http://${await listen(server, resources)}/`;
-  await answerCloudFormation({ ResponseURL, ...event }, rbacResource(), remainingMs);
+  await answerRequest({ ResponseURL, ...event }, rbacResource(), remainingMs);
   return reply;
 }
 
@@ -43,7 +43,7 @@ test('waits out an access entry that does not work yet', async () => {
 
 test('fails with the cause when the cluster keeps refusing, and lets the rollback through', async () => {
   api.patchClusterRole.mockRejectedValue(refusal(401));
-  const { Status, Reason, PhysicalResourceId } = await ask({ RequestType: 'Create' }, 30_050);
+  const { Status, Reason, PhysicalResourceId } = await ask({ RequestType: 'Create' }, 27_050);
   expect([Status, Reason]).toEqual(['FAILED', expect.stringMatching(/token was refused.*authentication mode/)]);
   expect((await ask({ RequestType: 'Delete', PhysicalResourceId })).Status).toBe('SUCCESS');
   expect(api.deleteClusterRole).not.toHaveBeenCalled();
@@ -67,11 +67,11 @@ test('without a cluster, creating fails and deleting succeeds', async () => {
 test('after clusterName has changed, the objects go from the former cluster, if it lets us in', async () => {
   const request = { RequestType: 'Delete', PhysicalResourceId: 'former/ours' };
   expect((await ask(request)).Status).toBe('SUCCESS');
-  expect(connect).toHaveBeenLastCalledWith('former', expect.anything());
+  expect(connect).toHaveBeenLastCalledWith(expect.objectContaining({ clusterName: 'former' }));
   expect(api.deleteClusterRole).toHaveBeenCalledWith({ name: 'ours' });
 
   api.deleteClusterRoleBinding.mockRejectedValue(refusal(401));
-  expect((await ask(request, 30_050)).Status).toBe('SUCCESS');
+  expect((await ask(request, 27_050)).Status).toBe('SUCCESS');
 });
 
 test('an update that fails keeps its id, so that the rollback deletes nothing', async () => {

@@ -37,10 +37,7 @@ const STEPS: readonly ((situation: Situation) => StepResult)[] = [
 ];
 
 /** What a drain does next, why each pod is treated as it is, and the state to keep. */
-export type DrainDecision = Decision<DrainAction> & {
-  readonly verdicts: readonly PodVerdict[];
-  readonly state: WaitState;
-};
+type DrainDecision = Decision<DrainAction> & { readonly verdicts: readonly PodVerdict[]; readonly state: WaitState };
 
 function decisionFor(found: Result | undefined, situation: Situation): Decision<DrainAction> {
   const { drain, node, meanwhile } = situation;

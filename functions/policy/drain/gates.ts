@@ -75,6 +75,4 @@ export function awaitUserStep(step: 'beforeDrain' | 'afterDrain'): (situation: S
 }
 
 /** Asks what the gate needs to know. */
-export function askGate({ gate }: Situation): StepResult {
-  return { actions: gate?.needs && [gate.needs] };
-}
+export const askGate = ({ gate }: Situation): StepResult => ({ actions: gate?.needs && [gate.needs] });

@@ -10,9 +10,7 @@ const PER_POD_LABEL = /^(statefulset.kubernetes.io\/pod-name|apps.kubernetes.io\
 const BY_NAME = new Intl.Collator('en', { numeric: true });
 
 /** Enough of a UID to tell a node's owners apart, and short enough for 125 of them to fit in the state. */
-export function ownerKeyOf(pod: Pod): string {
-  return pod.controller?.uid.slice(0, 8) ?? '';
-}
+export const ownerKeyOf = (pod: Pod): string => pod.controller?.uid.slice(0, 8) ?? '';
 
 /** The labels that the pods' replacements can be expected to have too. */
 export function sharedLabels(pods: readonly Pod[]): Record<string, string> {

@@ -47,6 +47,4 @@ export function modeOf(drain: Drain): Mode {
 }
 
 /** Whether the sweeper started this execution, so that another may have done part of the drain. */
-export function isAdopted({ action }: Drain): boolean {
-  return action?.activityId !== undefined;
-}
+export const isAdopted = ({ action }: Drain): boolean => action?.activityId !== undefined;

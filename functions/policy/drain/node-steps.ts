@@ -70,9 +70,7 @@ export function returnAfterCordon({ drain, seen, node }: Situation): StepResult 
 }
 
 /** When a Node counts as lost, unless its kubelet reports again first. */
-export function lostAt({ unreachableSince = Infinity }: Node): number {
-  return unreachableSince + UNREACHABLE_MS;
-}
+export const lostAt = ({ unreachableSince = Infinity }: Node): number => unreachableSince + UNREACHABLE_MS;
 
 /** Ends a drain whose Node has been unreachable for too long. */
 export function endIfUnreachable({ node, now }: Situation): StepResult {

@@ -7,12 +7,8 @@ import { modeOf } from './mode.ts';
 import { giveUpAt } from './timing.ts';
 import type { Drain } from './types.ts';
 
-/** A fault, as far as a decision needs to know it. */
-export interface Fault {
-  readonly reason: string;
-  /** The cluster did not answer or refused us. Otherwise it was AWS. */
-  readonly ofCluster: boolean;
-}
+/** A fault, as far as a decision needs to know it: of the cluster, which did not answer or refused us, or else of AWS. */
+export type Fault = { readonly reason: string; readonly ofCluster: boolean };
 
 /** What a fault means for a drain whose passes have been failing since its `failingSince`. */
 export function decideDrainFault({ reason, ofCluster }: Fault, drain: Drain, now: number): Result {

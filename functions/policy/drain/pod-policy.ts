@@ -52,6 +52,4 @@ export function policyFor(pod: Pod): PodPolicy {
 }
 
 /** Whether a pod would have to move if its instance went. */
-export function wouldMove(pod: Pod): boolean {
-  return !policyFor(pod).leftAlone && !pod.finished;
-}
+export const wouldMove = (pod: Pod): boolean => !policyFor(pod).leftAlone && !pod.finished;

@@ -40,9 +40,7 @@ export type Reason =
   | { readonly is: 'user-step'; readonly step: string; readonly message: string };
 
 /** The first two of the PodDisruptionBudgets that cover a pod. A second is enough to make every eviction fail. */
-export function namePdbs(pdbs: readonly Pdb[]): string {
-  return `budget ${pdbs.slice(0, 2).map(nameOf).join(' and ')}`;
-}
+export const namePdbs = (pdbs: readonly Pdb[]): string => `budget ${pdbs.slice(0, 2).map(nameOf).join(' and ')}`;
 
 /** A reason in words. */
 export function describeReason(reason: Reason): string {

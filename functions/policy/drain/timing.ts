@@ -17,9 +17,7 @@ export function timeoutFrom(since: number, { settings }: Drain): number {
 }
 
 /** The last moment to evict a pod that still leaves it its whole grace period. */
-export function evictBy(pod: Pod, drain: Drain): number {
-  return cutoffOf(drain) - REACH_MS - pod.graceSeconds * 1000;
-}
+export const evictBy = (pod: Pod, drain: Drain): number => cutoffOf(drain) - REACH_MS - pod.graceSeconds * 1000;
 
 /** The limit that a refusal at a time has reached, if any, and until when that stands. */
 export function refusalLimit(pod: Pod, drain: Drain, at: number): { limit?: 'timeout' | 'deadline'; until: number } {

@@ -1,18 +1,7 @@
 // What a drain's decision is given, and what it gives. Times are epoch milliseconds.
-import type {
-  Attachment,
-  DrainSettings,
-  Ending,
-  EvictionReply,
-  Instance,
-  Node,
-  Pdb,
-  Pod,
-  Refusal,
-  Result,
-  UserSteps,
-  Waiting,
-} from '../../model/index.ts';
+import type { DrainSettings, Instance, UserSteps } from '../../model/index.ts';
+import type { Attachment, EvictionReply, Node, Pdb, Pod, Refusal } from '../../model/objects.ts';
+import type { Ending, Result, Waiting } from '../../model/result.ts';
 import type { WaitState } from '../../state/wait.ts';
 import type { Wait } from '../deadlines.ts';
 import type { Limit, Reason } from './reasons.ts';
@@ -104,11 +93,7 @@ export interface Attempt {
 }
 
 /** A reason not to evict yet. `needs` is what must be done before more can be said. */
-export interface Hold {
-  readonly reason: Reason;
-  readonly until: number;
-  readonly needs?: DrainAction;
-}
+export type Hold = { readonly reason: Reason; readonly until: number; readonly needs?: DrainAction };
 
 /** A pod that goes although something said no has the `limit` that ran out. If `forced`, that fails the drain. */
 type Override = { readonly reason: Reason; readonly limit?: Limit; readonly forced?: boolean };

@@ -9,9 +9,7 @@ import { isStale } from './template.ts';
 const LARGEST_BATCH = 500;
 
 /** A time as EC2 would give it for an instance that starts then. */
-export function toTheSecond(time: number): number {
-  return Math.floor(time / 1000) * 1000;
-}
+export const toTheSecond = (time: number): number => Math.floor(time / 1000) * 1000;
 
 /** Whether an instance is yet to be replaced. `all` means those that were there at the start, or it would never end. */
 export function isTarget(host: Host, { order, startedAt }: Rotation, template: Template): boolean {

@@ -26,9 +26,7 @@ export interface GroupSnapshot {
 }
 
 /** When an instance set out to serve. One from a pool of running instances keeps its old launch time. */
-export function enteredAt({ launchedAt, drawnAt = 0 }: Host): number {
-  return Math.max(launchedAt, drawnAt);
-}
+export const enteredAt = ({ launchedAt, drawnAt = 0 }: Host): number => Math.max(launchedAt, drawnAt);
 
 /** How much of desired capacity has no instance. */
 export function unlaunched({ group, hosts }: GroupSnapshot): number {
@@ -36,9 +34,7 @@ export function unlaunched({ group, hosts }: GroupSnapshot): number {
 }
 
 /** An instance as a message names it. */
-export function describeHost({ id, node }: Host): string {
-  return node ? `${id} (node ${node.name})` : id;
-}
+export const describeHost = ({ id, node }: Host): string => (node ? `${id} (node ${node.name})` : id);
 
 /** Whether an instance's Node has reported Ready since it was last started. */
 export const isReady = ({ node, launchedAt }: Host): boolean => node !== undefined && isReadySince(node, launchedAt);

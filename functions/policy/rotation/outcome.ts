@@ -1,17 +1,10 @@
 // Turns the result of a rotation's pass into the state that the machine acts on.
 import * as z from 'zod/mini';
-import type { DrainSettings } from '../../model/index.ts';
-import {
-  counted,
-  DEFAULT_SETTINGS,
-  formatTime,
-  listSome,
-  ROTATION_SUCCEEDS,
-  type ROTATION_TASKS,
-} from '../../model/index.ts';
+import { DEFAULT_SETTINGS, type DrainSettings, ROTATION_SUCCEEDS, type ROTATION_TASKS } from '../../contract.ts';
+import { counted, formatTime, listSome } from '../../model/index.ts';
 import { digest, executionName } from '../../state/execution-names.ts';
 import { type Rotation, rotationSchema, type Work } from '../../state/rotation.ts';
-import { isRollingBack, taskOf } from './phases.ts';
+import { isRollingBack, type Progress, poll, taskOf } from './phases.ts';
 
 /** Task, Wait and Choice make 9 history events, and six retries 18 more. An execution may have 25,000. */
 const PASS_EVENTS = 9;
@@ -20,25 +13,8 @@ const MOST_EVENTS = 22_000;
 /** The first retry comes after 3 s, so a pass that starts sooner after its time has had none. */
 const ON_TIME_MS = 2_500;
 
-/** Which execution this is. */
-export interface Identity {
-  readonly execution: string;
-  /** The ARN of the `rotate` machine. */
-  readonly machine: string;
-}
-
-/** What a pass did or waits for, in a sentence, and how long until the next: so many seconds, or a poll. */
-export type Progress = { message: string } & ({ waitSeconds: number } | { since: number; until: number });
-
-/** Progress that the next pass can build on at once. */
-export function goOn(message: string): Progress {
-  return { message, waitSeconds: 1 };
-}
-
-/** A wait that is polled less often as it ages, and once more when its time is up. */
-export function poll(what: string, since: number, until = Infinity): Progress {
-  return { message: `Waiting for ${what}.`, since, until };
-}
+/** Which execution this is: its name, and the ARN of the `rotate` machine. */
+export type Identity = { readonly execution: string; readonly machine: string };
 
 function secondsToWait(progress: Progress, now: number): number {
   if ('waitSeconds' in progress) return progress.waitSeconds;

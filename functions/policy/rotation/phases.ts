@@ -32,12 +32,21 @@ export function afterEvent({ phase }: Pick<Work, 'phase'>, event: PhaseEvent, no
 }
 
 /** Whether a group's rotation is putting things back. */
-export function isRollingBack({ phase }: Pick<Work, 'phase'>): boolean {
-  return PHASES[phase].task === 'heal';
-}
+export const isRollingBack = ({ phase }: Pick<Work, 'phase'>): boolean => PHASES[phase].task === 'heal';
 
 /** The machine's task for a rotation's next pass. */
 export function taskOf({ order, groups, work }: Rotation): keyof typeof ROTATION_TASKS {
   if (!groups) return 'admit';
   return order.dryRun ? 'preview' : PHASES[work?.phase ?? 'queue'].task;
+}
+
+/** What a pass did or waits for, in a sentence, and how long until the next: so many seconds, or a poll. */
+export type Progress = { message: string } & ({ waitSeconds: number } | { since: number; until: number });
+
+/** Progress that the next pass can build on at once. */
+export const goOn = (message: string): Progress => ({ message, waitSeconds: 1 });
+
+/** A wait that is polled less often as it ages, and once more when its time is up. */
+export function poll(what: string, since: number, until = Infinity): Progress {
+  return { message: `Waiting for ${what}.`, since, until };
 }
