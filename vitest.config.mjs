@@ -20,7 +20,7 @@ export default defineConfig({
     maxWorkers: lanes,
     env: { POWERTOOLS_LOG_LEVEL: 'SILENT' },
     projects: [
-      { test: { name: 'unit', include: ['test/{unit,template}/*.test.ts'], testTimeout: 120_000 } },
+      { test: { name: 'unit', include: ['test/{unit,policy,template}/*.test.ts'], testTimeout: 120_000 } },
       { test: { name: 'testbed', include: ['test/testbed/*.test.ts'], ...withControlPlane } },
       ...Array.from({ length: lanes }, (_, lane) => ({
         test: { ...scenarios, name: `scenarios-${lane + 1}`, provide: { lane, lanes, long: false } },

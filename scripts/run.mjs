@@ -29,6 +29,7 @@ const TASKS = {
   'bench:functions': bench('functions'),
   'bench:scale': bench('scale'),
   'test:unit': { build: true, command: vitest('--project', 'unit') },
+  'test:mutation': { command: tool('@stryker-mutator/core/bin/stryker.js', 'run', 'test/policy/stryker.config.mjs') },
   'test:aws-rules': {
     build: true,
     environment: 'test/aws-rules/environment.yml',
