@@ -24,7 +24,7 @@ export interface DrainOptions {
   readonly timeout?: Duration;
 
   /**
-   * How long a job that is marked do-not-disrupt, or a budget's starting pod, may hold the node.
+   * How long a do-not-disrupt job, or a budget's starting pod, may hold the node.
    *
    * @default Duration.hours(1)
    */

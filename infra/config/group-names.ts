@@ -42,6 +42,6 @@ export function groupNamesProblem(names: readonly string[], neighbours: Neighbou
   if (json.length <= room) return undefined;
   return (
     `the names of ${names.length} groups take ${json.length} characters as JSON, and Lambda's 4 KB of environment ` +
-    `leaves them ${room}, so use fewer groups or shorter names, or define groups in the CDK app, where a tag marks them`
+    `leaves them ${room}, so use fewer groups or shorter names, or define groups in the CDK app, where they are known by a tag`
   );
 }
