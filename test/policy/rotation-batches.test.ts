@@ -1,0 +1,147 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import {
+  allBatches,
+  balancedBatch,
+  batchSize,
+  chooseAgain,
+  isNarrowed,
+  isTarget,
+  nextBatch,
+} from '../../functions/policy/rotation/index.ts';
+import { aHost, aNode, aRotation, aSnapshot, at, frozen, someWork, version } from '../support/policy.ts';
+
+const ZONES = ['a', 'b', 'c'];
+
+/** `b2` is in zone b, and was launched after `a1`. */
+const placed = (id, more = {}) => aHost(id, { zone: id[0], launchedAt: at(Number(id.slice(1))), ...more });
+const hostsOf = (ids, more = {}) => frozen((ids.match(/\S+/g) ?? []).map((id) => placed(id, more)));
+const idsOf = (hosts) => hosts.map(({ id }) => id).join(' ');
+
+describe('a rotation to version 2 that began at 5.5 s', () => {
+  const current = (launched = 0) => ({ source: version(2), launchedAt: at(launched) });
+  const selecting = (operator) => ({ selector: [{ key: 'team', operator, values: [] }] });
+  const all = { select: 'all' };
+
+  test.each([
+    ['replaces', 'a stale instance', {}, {}],
+    ['keeps', 'a current one', current(), {}],
+    ['replaces', 'a current one under "all"', current(4), all],
+    ['keeps', 'one that was launched in the second of its start, under "all"', current(5), all],
+    ['replaces', 'even that one if it is named', current(5), { ...all, instances: ['i-1'] }],
+    ['keeps', 'a current one that is named, without "all"', current(), { instances: ['i-1'] }],
+    ['keeps', 'one that is not named', {}, { instances: ['i-2'] }],
+    ['replaces', 'one whose Node is selected', { node: aNode({ labels: { team: 'web' } }) }, selecting('Exists')],
+    ['keeps', 'one whose Node is not', {}, selecting('Exists')],
+    ['keeps', 'one with no Node to select', { node: undefined }, selecting('DoesNotExist')],
+    ['replaces', 'a stale warm instance', { state: 'Warmed:Stopped', power: 'off' }, {}],
+    ['keeps', 'a warm one that is terminated already', { state: 'Warmed:Stopped', power: 'terminated' }, {}],
+    ['replaces', 'a terminated one that still counts as in service', { power: 'terminated' }, {}],
+    ['keeps', 'everything in a rollback', {}, { kind: 'heal' }],
+  ])('%s %s', (verdict, _title, host, order) => {
+    const [rotation, template] = [
+      aRotation({ order, startedAt: at(5.5) }),
+      frozen({ source: version(2), overrides: [] }),
+    ];
+    expect(isTarget(aHost('i-1', host), rotation, template)).toBe(verdict === 'replaces');
+  });
+});
+
+test.each([
+  ['covers the whole group by default', {}, false],
+  ['is narrowed by instances', { instances: ['i-1'] }, true],
+  ['is narrowed by a selector', { selector: [] }, true],
+  ['is narrowed to nothing in a rollback', { kind: 'heal' }, true],
+])('an order %s', (_title, order, narrowed) => {
+  expect(isNarrowed(aRotation({ order }).order)).toBe(narrowed);
+});
+
+describe('a batch', () => {
+  test.each([
+    ['is a count, whatever the size of the group', 30, false, 10, 30],
+    ['is a percentage, rounded up', 21, true, 10, 3],
+    ['is at least one', 1, true, 0, 1],
+    ['is at most 500', 100, true, 501, 500],
+  ])('%s', (_title, size, percent, groupSize, count) => {
+    expect(batchSize(frozen({ size, percent }), groupSize)).toBe(count);
+  });
+
+  test.each([
+    ['takes the oldest first', 'a3 a1 a2', 2, 'a1 a2'],
+    ['goes by age and not by id', 'a10 a9', 1, 'a9'],
+    ['goes by id at the same age', 'c1 a1 b1', 3, 'a1 b1 c1'],
+    ['lets zones take turns', 'a1 a2 b3 b4', 3, 'a1 b3 a2'],
+    ['begins in the zone with the most left', 'a1 b2 b3', 2, 'b2 a1'],
+    ['takes what is left', 'a1', 5, 'a1'],
+  ])('%s', (_title, targets, size, batch) => {
+    expect(idsOf(nextBatch(hostsOf(targets), size))).toBe(batch);
+  });
+});
+
+describe('a plan', () => {
+  test('begins with one node, and goes on in whole batches', () => {
+    expect(allBatches(hostsOf('a1 a2 a3 a4'), 2).map(idsOf)).toEqual(['a1', 'a2 a3', 'a4']);
+  });
+
+  test('holds each instance once, and each batch takes from as many zones as it can', () => {
+    const zonesIn = (hosts) => new Set(hosts.map(({ zone }) => zone)).size;
+    const someZones = fc.array(fc.constantFrom(...ZONES), { minLength: 1 });
+    const property = fc.property(someZones, fc.integer({ min: 1, max: 6 }), (zones, size) => {
+      const batches = allBatches(frozen(zones.map((zone, index) => aHost(`i-${index}`, { zone }))), size);
+      expect(batches.flat()).toHaveLength(zones.length);
+      expect(new Set(batches.flat()).size).toBe(zones.length);
+      expect(batches[0]).toHaveLength(1);
+      for (const [index, batch] of batches.entries()) {
+        expect(zonesIn(batch)).toBe(Math.min(batch.length, zonesIn(batches.slice(index).flat())));
+      }
+    });
+    fc.assert(property, { seed: 1 });
+  });
+});
+
+describe('once the new nodes have landed, the batch', () => {
+  const outgoing = (group) => ({
+    node: aNode({
+      taints: [{ key: 'eks-node-lifecycle/outgoing' }],
+      annotations: { 'eks-node-lifecycle/rotation': group },
+    }),
+  });
+  const old = (ids, more = {}) => hostsOf(ids, { ...outgoing('workers'), ...more });
+  const fresh = hostsOf;
+
+  // The columns: the batch as it was chosen, the instances of the group, and the batch as it is then.
+  test.each([
+    ['stays when the zones are even', 'a2', [old('b1 b3 a1 a2'), fresh('a9 b9')], 'a2'],
+    ['moves to the oldest of a zone that is ahead', 'a1', [old('a1 b4 b2 b3'), fresh('b9')], 'b2'],
+    ["keeps that zone's last old node for the end", 'a1', [old('a1 b2'), fresh('b9')], 'a1'],
+    ['takes the last old node of a zone that is not ahead', 'a1', [old('a1 b2 b3'), fresh('a9')], 'a1'],
+    ['takes it at the end', 'b1', [old('b1'), fresh('a8 b9')], 'b1'],
+    ['spreads over the zones', 'a1 a2 a3', [old('a1 a2 a3 b1 b2 b3 c1 c2 c3')], 'a1 b1 c1'],
+    ['takes no node twice', 'a1 a2', [old('a1 a2')], 'a1 a2'],
+    ['shrinks when there is too little left', 'a1 a2', [old('a1'), fresh('a9')], 'a1'],
+    ['takes no untainted node', 'a1', [old('a1'), fresh('b2 b3')], 'a1'],
+    ['takes no instance without a Node', 'a1', [old('a1'), fresh('b2 b3', { node: undefined })], 'a1'],
+    ["takes no node of another group's rotation", 'a1', [old('a1'), fresh('b2 b3', outgoing('batch'))], 'a1'],
+    ['takes none that is not in service', 'a1', [old('a1'), old('b2 b3', { state: 'Pending' })], 'a1'],
+    ['does not count warm instances', 'a1', [old('a1 a2 b3 b4'), fresh('b5', { state: 'Warmed:Stopped' })], 'a1'],
+  ])('%s', (_title, chosen, hosts, batch) => {
+    const leavers = batch.split(' ').map((id) => ({ id }));
+    expect(chooseAgain(someWork({ leaving: chosen.split(' ') }), aSnapshot(hosts.flat()))).toEqual(leavers);
+  });
+
+  test('leaves an even group even, one node at a time, wherever Auto Scaling breaks its ties', () => {
+    const ties = fc.array(fc.nat(2), { minLength: 15, maxLength: 15 });
+    const property = fc.property(fc.integer({ min: 1, max: 5 }), ties, (each, choices) => {
+      let hosts = ZONES.flatMap((zone) => Array.from({ length: each }, () => ({ zone, old: true })));
+      const sizeOf = (zone) => hosts.filter((host) => host.zone === zone).length;
+      for (const choice of choices.slice(0, hosts.length)) {
+        const emptiest = ZONES.filter((zone) => sizeOf(zone) === Math.min(...ZONES.map(sizeOf)));
+        hosts = frozen([...hosts, { zone: emptiest[choice % emptiest.length] }]);
+        const [leaver] = balancedBatch(frozen(hosts.filter((host) => host.old)), hosts, 1);
+        hosts = hosts.filter((host) => host !== leaver);
+      }
+      expect([ZONES.map(sizeOf), hosts.some((host) => host.old)]).toEqual([[each, each, each], false]);
+    });
+    fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+});

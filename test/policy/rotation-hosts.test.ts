@@ -1,0 +1,122 @@
+import { describe, expect, test } from 'vitest';
+import {
+  cheapestFirst,
+  departuresFrom,
+  describeHost,
+  failsAt,
+  hasCapacity,
+  newcomersOf,
+  unlaunched,
+} from '../../functions/policy/rotation/index.ts';
+import { aHost, aNode, aSnapshot, at, frozen, someSettings, someWork, T0 } from '../support/policy.ts';
+
+const aNewHost = (id, more = {}) => aHost(id, { launchedAt: T0, ...more });
+const launching = { state: 'Pending:Wait' };
+const notReady = { node: aNode({ ready: false }) };
+
+test('a message names an instance with its Node, if it has one', () => {
+  expect([aHost('i-1'), aHost('i-2', { node: undefined })].map(describeHost)).toEqual(['i-1 (node node-i-1)', 'i-2']);
+});
+
+describe('a batch that needs two new nodes', () => {
+  test.each([
+    ['goes on', 'while both work', {}],
+    ['pauses', 'when one leaves service', { state: 'Terminating' }],
+    ['pauses', 'when one is stopped', { power: 'off' }],
+    ['pauses', 'when one loses its Node', { node: undefined }],
+    ['pauses', 'when one is not Ready', notReady],
+    ['pauses', 'when one has not reported since it restarted', { launchedAt: at(1) }],
+    ['pauses', 'when one is cordoned', { node: aNode({ unschedulable: true }) }],
+    ['pauses', 'when one has yet to pass the checks', { id: 'i-3' }],
+  ])('%s %s', (verdict, _title, second) => {
+    const snapshot = aSnapshot([aNewHost('i-1'), aNewHost('i-2', second)]);
+    expect(hasCapacity(someWork({ vetted: ['i-1', 'i-2'], needed: 2 }), snapshot)).toBe(verdict === 'goes on');
+  });
+});
+
+describe('an instance', () => {
+  test.each([
+    ['is new', 'if it started as capacity was added', {}],
+    ['is not new', 'if it started before', { launchedAt: T0 - 1 }],
+    ['is new', 'if it was drawn from a running pool since', { launchedAt: at(-3600), drawnAt: T0 }],
+    ['is new', 'while it launches', launching],
+    ['is not new', 'in the warm pool', { state: 'Warmed:Running' }],
+    ['is not new', 'once it is being removed', { id: 'i-leaving' }],
+  ])('%s %s', (verdict, _title, fields) => {
+    const [work, host] = [someWork({ surge: { since: T0 }, leaving: ['i-leaving'] }), aNewHost('i-1', fields)];
+    expect(newcomersOf(work, aSnapshot([host]))).toEqual(verdict === 'is new' ? [host] : []);
+  });
+});
+
+test.each([
+  [5, 3],
+  [2, 0],
+  [1, 0],
+])('with one instance in service, one launching and one warm, of %i desired %i are yet to launch', (desired, count) => {
+  const hosts = [aHost('i-1'), aHost('i-2', launching), aHost('i-3', { state: 'Warmed:Stopped' })];
+  expect(unlaunched(aSnapshot(hosts, desired))).toBe(count);
+});
+
+describe('a new instance that has been awaited since 30 s is given up', () => {
+  test.each([
+    ['20 s before the gate would abandon it', { ...launching, node: undefined }, 600, 580],
+    ['a sixth of a short launch.timeout before', { ...launching, ...notReady }, 60, 50],
+    ['by when it was drawn from the pool', { ...launching, ...notReady, drawnAt: at(100) }, 600, 680],
+    ['after two timeouts if it is Ready and a hook holds it', launching, 600, 1200],
+    ['a timeout after the wait began if it is in service', {}, 600, 630],
+    ['a timeout after its start if that was later', { launchedAt: at(50) }, 600, 650],
+  ])('%s', (_title, host, timeoutSeconds, seconds) => {
+    const { launch } = someSettings({ launch: { timeoutSeconds } });
+    expect(failsAt(aNewHost('i-1', host), at(30), launch)).toBe(at(seconds));
+  });
+});
+
+describe('a rollback terminates', () => {
+  test.each([
+    ['a broken instance before a launching one', [notReady, 9], [launching, 0]],
+    ['a stopped instance before a launching one', [{ ...launching, power: 'off' }, 9], [launching, 0]],
+    ['a launching instance before one that works', [launching, 9], [{}, 0]],
+    ['the emptier of two', [{}, 1], [{ launchedAt: at(-9) }, 2]],
+    ['the older of two that are as full', [{ launchedAt: at(-9) }, 1], [{}, 1]],
+  ])('%s', (_title, ...pair) => {
+    const [first, second] = pair.map(([host, load], n) => ({ host: aNewHost(`i-${n}`, host), load }));
+    expect(cheapestFirst(frozen([first, second]))).toEqual([first, second]);
+    expect(cheapestFirst(frozen([second, first]))).toEqual([first, second]);
+  });
+});
+
+describe('after desired capacity was raised to 2, so that i-new could replace i-old,', () => {
+  const [old, fresh, other] = [aHost('i-old'), aNewHost('i-new'), aNewHost('i-other')];
+  const surging = { leaving: ['i-old'], awaited: ['i-new'], surge: { extra: 1, desired: 2, since: T0 } };
+  const pooled = aHost('i-old', { state: 'Warmed:Pending' });
+
+  // The columns: the instances and desired capacity now, and what follows. `extra` is what is still ours to take back.
+  test.each([
+    ['nothing changes while both are there', [old, fresh], 2, { extra: 1 }],
+    ['an old node that is scaled in is replaced, by our decrement', [fresh], 1, { leavers: ['i-old'], extra: 0 }],
+    ['so is one that returns to the pool', [pooled, fresh], 1, { leavers: ['i-old'], extra: 0 }],
+    ['an old node that the group replaces leaves a surplus', [fresh, other], 2, { leavers: ['i-old'], extra: 1 }],
+    ['a new instance that is abandoned has failed', [old], 2, { failed: ['i-new'], extra: 1 }],
+    ['it has failed even as the group scales out', [old], 3, { failed: ['i-new'], extra: 1 }],
+    ['one that had worked has not failed', [old], 2, { extra: 1 }, { vetted: ['i-new'] }],
+    ['one that is scaled in has not failed, and takes the surge with it', [old], 1, { extra: 0 }],
+    ["an autoscaler's instance stands in for it", [old, other], 1, { extra: 1 }],
+    ['so does capacity that is yet to launch', [old], 2, { extra: 1 }, { surge: { ...surging.surge, desired: 3 } }],
+    ['one scale-in explains one departure', [], 1, { leavers: ['i-old'], failed: ['i-new'], extra: 0 }],
+  ])('%s', (_title, hosts, desired, expected, work = {}) => {
+    const { leavers, failed, change } = departuresFrom(someWork({ ...surging, ...work }), aSnapshot(hosts, desired));
+    expect({ leavers, failed, extra: change.surge.extra }).toEqual({ leavers: [], failed: [], ...expected });
+  });
+});
+
+test('of two that were added, a scale-in of one old node and one new one leaves nothing to take back', () => {
+  const work = someWork({ leaving: ['i-1', 'i-2'], surge: { extra: 2, desired: 5, since: T0 } });
+  expect(departuresFrom(work, aSnapshot([aHost('i-2'), aHost('i-3')], 2)).change.surge.extra).toBe(0);
+});
+
+test('a rotation forgets the instances that have left, and those it terminated once no read shows them', () => {
+  const both = ['i-here', 'i-left'];
+  const work = someWork({ leaving: both, awaited: both, vetted: both, gone: ['i-lagging', 'i-vanished'] });
+  const { surge: _surge, ...lists } = departuresFrom(work, aSnapshot([aHost('i-here'), aHost('i-lagging')])).change;
+  expect(lists).toEqual({ leaving: [{ id: 'i-here' }], awaited: ['i-here'], vetted: ['i-here'], gone: ['i-vanished'] });
+});
