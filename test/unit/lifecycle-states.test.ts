@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LifecycleState } from '@aws-sdk/client-auto-scaling';
 import { expect, test } from 'vitest';
-import * as states from '../../functions/aws/lifecycle-states.ts';
+import * as states from '../../functions/model/lifecycle-states.ts';
 import { ROOT } from '../support/command.ts';
 
 // AWS lists Quarantined, and says that it is not used.
@@ -40,5 +40,5 @@ test('no other module of the product spells a state', () => {
     .filter((file) =>
       /['/(^](InService|Terminating|Warmed)\b|:(Wait|Retained)\b/.test(readFileSync(join(ROOT, file), 'utf8')),
     );
-  expect(spelling).toEqual(['functions/aws/lifecycle-states.ts']);
+  expect(spelling).toEqual(['functions/model/lifecycle-states.ts']);
 });

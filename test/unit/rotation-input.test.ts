@@ -1,13 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { executionName } from '../../functions/rotation/executions.ts';
-import { readSelector } from '../../functions/rotation/label-selector.ts';
-import { instancesInNotice } from '../../functions/rotation/notice.ts';
-import { DEFAULT_ORDER, readOrder } from '../../functions/rotation/order.ts';
-import { readRotation } from '../../functions/rotation/read-rotation.ts';
+import { parseSelector } from '../../functions/model/index.ts';
+import { invalidInput } from '../../functions/policy/rotation/index.ts';
+import { executionName } from '../../functions/state/execution-names.ts';
+import { readRotation } from '../../functions/state/rotation-input.ts';
+
+const read = (input) => readRotation(input, 'name', 'us-east-1', 0);
 
 describe("an operator's input", () => {
   test.each([
-    [{}, DEFAULT_ORDER],
+    [{}, { kind: 'operator', select: 'stale', batch: { size: 1, percent: false }, dryRun: false }],
     [{ groups: ['b', 'a', 'b'] }, { groups: ['b', 'a'] }],
     [{ batch: 3 }, { batch: { size: 3, percent: false } }],
     [{ batch: '25%' }, { batch: { size: 25, percent: true } }],
@@ -16,7 +17,7 @@ describe("an operator's input", () => {
       { select: 'all', dryRun: true },
     ],
   ])('%j is read', (input, order) => {
-    expect(readOrder(input)).toMatchObject(order);
+    expect(read(input).order).toMatchObject(order);
   });
 
   test.each([
@@ -32,11 +33,11 @@ describe("an operator's input", () => {
     ['resume', {}],
   ])('is refused with the name of %s, given %j', (field, value) => {
     const message = expect.stringMatching(new RegExp(`^${field} `));
-    expect(readRotation({ [field]: value }, 'name', 'us-east-1', 0)).toEqual({ outcome: 'invalid-input', message });
+    expect(invalidInput(read({ [field]: value }))).toEqual({ outcome: 'invalid-input', message });
   });
 
   test.each([[null], [[]], ['workers']])('%j is no object', (input) => {
-    expect(readOrder(input)).toEqual([expect.stringContaining('must be a JSON object')]);
+    expect(read(input)).toMatch(/^The input must be a JSON object/);
   });
 });
 
@@ -60,7 +61,7 @@ test.each([
   ],
   [{ a: 'b' }, [['a', 'In', ['b']]]],
 ])('the selector %j is read as kubectl reads it', (selector, terms) => {
-  expect(readSelector(selector)).toEqual(terms.map(([key, operator, values]) => ({ key, operator, values })));
+  expect(parseSelector(selector)).toEqual(terms.map(([key, operator, values]) => ({ key, operator, values })));
 });
 
 describe('a maintenance notice', () => {
@@ -77,7 +78,8 @@ describe('a maintenance notice', () => {
     ['a closed event', { statusCode: 'closed' }, []],
     ['another region', { eventRegion: 'us-west-2' }, []],
   ])('with %s', (_, change, ids) => {
-    expect(instancesInNotice({ resources: ['i-0b'], detail: { ...detail, ...change } }, 'us-east-1')).toEqual(ids);
+    const event = { source: 'aws.health', resources: ['i-0b'], detail: { ...detail, ...change } };
+    expect(read({ event }).order.instances).toEqual(ids);
   });
 });
 

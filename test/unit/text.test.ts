@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { seedState } from '../../functions/contract.ts';
-import { endedState } from '../../functions/pass/next-state.ts';
-import { clip } from '../../functions/text.ts';
+import { clip, seedState } from '../../functions/model/index.ts';
+import { endedState } from '../../functions/state/execution.ts';
+import { newWaitState } from '../../functions/state/wait.ts';
 
 const pieces = [
   '<',
@@ -42,6 +42,7 @@ test.each(['replicas <= 5 && x > 1', 'got <nil>', 'ask ops@example.com', 'run `k
 
 test('a cause is cut to fit a chat message, and its notes go first', () => {
   const notes = Array.from({ length: 20 }, () => 'n'.repeat(250));
-  const { report } = endedState(seedState('terminate', 0), { outcome: 'forced', message: 'The story.' }, { notes });
+  const drain = { instanceId: 'i-0a', state: newWaitState({ notes }) };
+  const { report } = endedState(seedState('terminate', 0), drain, { outcome: 'forced', message: 'The story.' });
   expect([report.message.length, report.message.slice(0, 10)]).toEqual([4000, 'The story.']);
 });
