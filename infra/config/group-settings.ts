@@ -55,7 +55,10 @@ const launchTime: z.ZodType<Duration> = duration(
 /** The `drain` block. */
 export const drain: z.ZodType<DrainOptions> = block({
   timeout: optional(timeout, 'How long a refusal is honoured, or unlimited. Default: 15m'),
-  maxHold: optional(maxHold, "How long a do-not-disrupt job, or a budget's starting pod, may hold the node. Default: 1h"),
+  maxHold: optional(
+    maxHold,
+    "How long a do-not-disrupt job, or a budget's starting pod, may hold the node. Default: 1h",
+  ),
   onTimeout: optional(choice(Object.values(OnTimeout)), 'Delete the pod, or keep the instance. Default: delete'),
   deadline: optional(deadline, 'The lifecycle action is completed by then. From 30s to 48h. Default: 48h'),
   waitForVolumes: optional(boolean, "Wait for the evicted pods' volumes to detach. Default: true"),

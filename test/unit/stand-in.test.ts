@@ -1,6 +1,6 @@
 import { EKSClient } from '@aws-sdk/client-eks';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { signEksToken } from '../../functions/aws/eks-token.ts';
+import { signEksToken } from '../../functions/aws/eks.ts';
 import { AutoScaling } from '../../testbed/aws/auto-scaling.ts';
 import { Eks } from '../../testbed/aws/eks.ts';
 import { hookFrom } from '../../testbed/aws/hooks.ts';

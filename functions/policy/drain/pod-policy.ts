@@ -1,6 +1,5 @@
 // What a pod asks for by itself. Only this module reads a pod's labels and annotations for a rule.
 import type { Pod } from '../../model/index.ts';
-import type { Reason } from './reasons.ts';
 
 const KARPENTER = 'karpenter.sh/do-not-disrupt';
 const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict';
@@ -9,16 +8,17 @@ const UNIT_MS: Record<string, number> = { h: 3600_000, m: 60_000, s: 1000, ms: 1
 const GO_DURATION_PART = /(\d+\.?\d*|\.\d+)(h|ms|m|s|us|µs|ns)/g;
 
 /** The pods that are neither evicted nor waited for: in a drain, in a dry run, and wherever we ask if a node is empty. */
-const LEFT_ALONE: readonly [Reason, (pod: Pod) => boolean][] = [
+const LEFT_ALONE: readonly [words: string, applies: (pod: Pod) => boolean][] = [
   // It would be put straight back.
-  [{ is: 'daemonset' }, (pod) => pod.controller?.kind === 'DaemonSet'],
+  ['belongs to a DaemonSet', (pod) => pod.controller?.kind === 'DaemonSet'],
   // It is only the kubelet's picture of a static pod.
-  [{ is: 'mirror' }, (pod) => pod.mirror],
+  ['is a mirror pod', (pod) => pod.mirror],
 ];
 
 /** What a pod asks for. */
 interface PodPolicy {
-  readonly leftAlone?: Reason;
+  /** Why it is left alone, if it is. */
+  readonly leftAlone?: string;
   /** Pods that others need while they shut down, such as DNS and storage controllers, go second. */
   readonly wave: 1 | 2;
   /** Its do-not-disrupt annotation or label, and when that lapses by itself. */

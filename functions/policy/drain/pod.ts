@@ -51,8 +51,8 @@ export function decidePods(situation: Situation): PodVerdict[] {
 }
 
 function leaveAlone(pod: Pod): Verdict | undefined {
-  const reason = policyFor(pod).leftAlone;
-  return reason && { do: 'ignore', reason };
+  const words = policyFor(pod).leftAlone;
+  return words ? { do: 'ignore', reason: { is: 'left-alone', words } } : undefined;
 }
 
 function ignoreFinished({ finished, finalizers, graceEndsAt }: Pod): Verdict | undefined {

@@ -3,8 +3,6 @@ import { ANNOTATIONS, clip, nameOf, type Pdb } from '../../model/index.ts';
 import type { Removal } from './types.ts';
 
 const WORDS = {
-  daemonset: 'belongs to a DaemonSet',
-  mirror: 'is a mirror pod',
   finished: 'has finished',
   terminating: 'is shutting down',
   overdue: 'was still listed a minute after its grace period, and counts as gone',
@@ -31,6 +29,7 @@ export type Limit = keyof typeof LIMITS;
 /** Why a pod is treated as it is. */
 export type Reason =
   | { readonly is: keyof typeof WORDS }
+  | { readonly is: 'left-alone'; readonly words: string }
   | { readonly is: 'finalizer'; readonly names: readonly string[] }
   | { readonly is: 'do-not-disrupt' | 'unfinished'; readonly key: string }
   | { readonly is: 'last-replica'; readonly sinceSecond: number }
@@ -45,6 +44,8 @@ export const namePdbs = (pdbs: readonly Pdb[]): string => `budget ${pdbs.slice(0
 /** A reason in words. */
 export function describeReason(reason: Reason): string {
   switch (reason.is) {
+    case 'left-alone':
+      return reason.words;
     case 'finalizer':
       return `has stopped, and a finalizer keeps its object: ${clip(reason.names.join(', '), 100)}`;
     case 'do-not-disrupt':

@@ -26,7 +26,7 @@ export interface GroupSnapshot {
 }
 
 /** When an instance set out to serve. One from a pool of running instances keeps its old launch time. */
-export const enteredAt = ({ launchedAt, drawnAt = 0 }: Host): number => Math.max(launchedAt, drawnAt);
+const enteredAt = ({ launchedAt, drawnAt = 0 }: Host): number => Math.max(launchedAt, drawnAt);
 
 /** How much of desired capacity has no instance. */
 export function unlaunched({ group, hosts }: GroupSnapshot): number {
@@ -40,7 +40,7 @@ export const describeHost = ({ id, node }: Host): string => (node ? `${id} (node
 export const isReady = ({ node, launchedAt }: Host): boolean => node !== undefined && isReadySince(node, launchedAt);
 
 /** Whether an instance can take pods. */
-export function works(host: Host): boolean {
+function works(host: Host): boolean {
   return isServing(host) && host.power === 'on' && isReady(host) && host.node?.unschedulable === false;
 }
 

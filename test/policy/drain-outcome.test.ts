@@ -1,0 +1,121 @@
+// biome-ignore-all format: tables
+import { describe, expect, test } from 'vitest';
+import { seedState } from '../../functions/model/index.ts';
+import { concludeDrain, decideDrainFault } from '../../functions/policy/drain/index.ts';
+import { aDrain, at } from '../support/drain.ts';
+
+const inputOf = (more) => {
+  const detail = { AutoScalingGroupName: 'workers', LifecycleHookName: 'hook', EC2InstanceId: 'i-0a', ...more };
+  return { ...seedState('terminate', 900), event: { detail } };
+};
+const conclude = (drain, result, seconds, input = inputOf()) => concludeDrain(input, drain, result, at(seconds), 0);
+const WAITING = { waitingFor: '1 pod to stop', recheckAt: Infinity };
+const RETAIN = { onTimeout: 'retain' };
+
+describe('a drain that ends', () => {
+  const RELEASE = 'The instance is retained. To release it: aws autoscaling terminate-instance-in-auto-scaling-group --instance-id i-0a --no-should-decrement-desired-capacity';
+  const REMEDY = 'Make room for replacements, loosen what refused, or raise the limit.';
+  const overrides = ['default/web'];
+
+  test.each([
+    ['drained succeeds', {}, {}, 'drained', ['drained', true, 'CONTINUE', 'Over.']],
+    ['drained after a delete is forced, with the notes in its cause', {}, { deleted: 12, overrides, notes: ['A note.'] }, 'drained',
+      ['forced', false, 'CONTINUE', `Over. Overridden: default/web; and 11 more. ${REMEDY} A note.`]],
+    ['drained counts the overrides that were no deletes too', {}, { deleted: 1, overridden: 1, overrides }, 'drained',
+      ['forced', false, 'CONTINUE', `Over. Overridden: default/web; and 1 more. ${REMEDY}`]],
+    ['otherwise after an override keeps its outcome', {}, { overridden: 1, overrides }, 'node-lost',
+      ['node-lost', true, 'CONTINUE', `Over. Overridden: default/web. ${REMEDY}`]],
+    ['as failed lets the instance go', {}, {}, 'failed', ['failed', false, 'CONTINUE', 'Over.']],
+    ...['retained', 'deadline', 'cluster-unreachable', 'failed'].map((outcome) =>
+      [`as ${outcome} under retain keeps the instance`, RETAIN, {}, outcome, ['retained', false, 'ABANDON', `Over. ${RELEASE}`]]),
+    ...['drained', 'no-node', 'node-lost', 'stale'].map((outcome) =>
+      [`as ${outcome} under retain lets the instance go`, RETAIN, {}, outcome, [outcome, true, 'CONTINUE', 'Over.']]),
+  ])('%s', (_title, settings, state, outcome, expected) => {
+    const { report, next, completion } = conclude(aDrain(settings, state), { outcome, message: 'Over.' }, 10);
+    expect([report.outcome, next.succeeded, completion.result, report.message]).toEqual(expected);
+    expect(next.done).toBe(true);
+  });
+
+  test('reports its counts', () => {
+    const { report } = conclude(aDrain({}, { evicted: 3, deleted: 1 }), { outcome: 'drained', message: '' }, 10);
+    expect(report).toMatchObject({ instance: 'i-0a', node: 'a', evictedPods: 3, deletedPods: 1 });
+  });
+
+  test('as stale disarms a completion that has no token, and keeps a token that there is', () => {
+    const tokenAfter = (detail) =>
+      conclude(aDrain(), { outcome: 'stale', message: '' }, 1, inputOf(detail)).event.detail.LifecycleActionToken;
+    expect(tokenAfter({})).toMatch(/^[0-]{36}$/);
+    expect(tokenAfter({ LifecycleActionToken: 'real' })).toBe('real');
+  });
+});
+
+describe('a drain that waits', () => {
+  test('says what for, and when to come back', () => {
+    expect(conclude(aDrain({}, { evicted: 3 }), WAITING, 200)).toMatchObject({
+      report: { outcome: 'draining', message: 'Waiting for 1 pod to stop.', evictedPods: 3, deletedPods: 0 },
+      next: { done: false, waitSeconds: 9 },
+      completion: { result: 'CONTINUE' },
+    });
+  });
+
+  test('under retain has the machine keep the instance if Lambda then fails', () => {
+    expect(conclude(aDrain(RETAIN), WAITING, 10).completion.result).toBe('ABANDON');
+  });
+
+  test('ends as deadline when the time is up, and says what it waited for', () => {
+    expect(conclude(aDrain({ deadlineSeconds: 60 }), WAITING, 55)).toMatchObject({
+      report: { outcome: 'deadline', message: expect.stringContaining('1 pod to stop') },
+      next: { done: true, succeeded: false },
+    });
+  });
+
+  // The next pass is at 11 s.
+  test.each([
+    ['for drain.timeout', {}, {}, '10:15:11', 900],
+    ['while a pod has grace', {}, { graceEndsAt: at(43_200) }, '22:00:01', 43_190],
+    ['while a pod that the next pass may evict has grace', {}, { longestGraceSeconds: 3600 }, '11:00:11', 3600],
+    ['for what is left of drain.timeout once it is failing', {}, { longestGraceSeconds: 3600, failingSince: at(5) }, '10:15:05', 894],
+    ['no longer than the deadline', { deadlineSeconds: 300 }, { longestGraceSeconds: 3600 }, '10:04:55', 284],
+  ])('has the machine outlast an outage of Lambda %s', (_title, settings, state, time, secondsLeft) => {
+    expect(conclude(aDrain(settings, state), WAITING, 10).outage).toEqual({ giveUpAt: `2026-12-01T${time}.000Z`, secondsLeft });
+  });
+});
+
+describe('a drain that has been failing since 100 s', () => {
+  const decide = (seconds, state, settings, fields, ofCluster = true) =>
+    decideDrainFault({ reason: 'got 403', ofCluster }, aDrain(settings, { failingSince: at(100), ...state }, fields), at(seconds));
+
+  test.each([
+    ['after drain.timeout', {}, {}, {}, 1000],
+    ['a second after a grace period that has begun, which the API rounds down', { graceEndsAt: at(43_200) }, {}, {}, 43_201],
+    ['once a hold is over', { holdEndsAt: at(3600) }, {}, {}, 3600],
+    ['when the hook would, if no heartbeat has succeeded', { heartbeatAt: undefined }, {}, {}, 1800],
+    ['30 minutes after a late first pass, if none has', { heartbeatAt: undefined, firstPassAt: at(90) }, {}, {}, 1890],
+    ['after drain.timeout where there is no hook', { heartbeatAt: undefined }, {}, { action: undefined }, 1000],
+    ['after a short drain.timeout', {}, { timeoutSeconds: 30 }, {}, 130],
+    ['after the two minutes of a Spot warning that it may have missed', { isSpot: true }, { timeoutSeconds: 30 }, {}, 220],
+    ['just before the deadline with no timeout', {}, { timeoutSeconds: null, deadlineSeconds: 7200 }, {}, 7195],
+  ])('gives up %s', (_title, state, settings, fields, seconds) => {
+    expect(decide(seconds - 0.001, state, settings, fields).recheckAt).toBe(at(seconds));
+    expect(decide(seconds, state, settings, fields).outcome).toBe('cluster-unreachable');
+  });
+
+  test.each([
+    ['when the deadline calls for a pod', 500, 500],
+    ['no later than it would give up', 2000, 1000],
+    ['at its usual pace once that time has come', 200, 1000],
+  ])('tries again %s', (_title, evictBy, seconds) => {
+    expect(decide(200, { nextEvictionBy: at(evictBy) })).toEqual({
+      waitingFor: 'a fault to clear (got 403), until 2026-12-01T10:16:40Z',
+      recheckAt: at(seconds),
+    });
+  });
+
+  test.each([
+    ['cluster-unreachable', true, 'Check that the function can reach the cluster, and its access entry and ClusterRole.'],
+    ['failed', false, "Check the function's IAM policy and its log."],
+  ])('ends as %s, and names the remedy', (outcome, ofCluster, remedy) => {
+    const message = `Gave up after failing since 2026-12-01T10:01:40Z (got 403). ${remedy}`;
+    expect(decide(1000, {}, {}, {}, ofCluster)).toEqual({ outcome, message });
+  });
+});

@@ -1,0 +1,76 @@
+// biome-ignore-all format: tables
+import { describe, expect, test } from 'vitest';
+import { aPdb, at, checkPass, doNotDisrupt, playPass, pod } from '../support/drain.ts';
+
+const [a, b] = [pod('a'), pod('b')];
+const many = (count, fields) => Array.from({ length: count }, (_, index) => pod(`p${index}`, fields));
+const graceEnds = (seconds) => ({ state: { graceEndsAt: at(seconds) } });
+
+describe('the state', () => {
+  const graced = (name, graceSeconds, fields) => pod(name, { ...doNotDisrupt(), graceSeconds, ...fields });
+  const tight = { settings: { deadlineSeconds: 300 }, seen: { cordonOnly: true } };
+  const late = { createdAt: at(1) };
+  const returning = (returningSince) => ({ state: { returningSince } });
+  const owners = (count) => Object.fromEntries(many(count).map(({ name }) => [name, at(1)]));
+
+  test.each([
+    ['counts evictions', { pods: [a, b], state: { evicted: 3 } }, { state: { evicted: 5, deleted: 0, overridden: 0, overrides: [] } }],
+    ['counts a delete apart from them', { at: 900, pods: [a], pdbs: [aPdb()], state: { deleted: 3 } },
+      { notes: [], state: { evicted: 0, deleted: 4, overridden: 0, graceEndsAt: at(930) } }],
+    ['counts no refusal', { pods: [a], pdbs: [aPdb()] }, { state: { evicted: 0, graceEndsAt: 0 } }],
+    ['has the last end of a grace period', { pods: [pod('slow', { graceSeconds: 600 }), a] }, graceEnds(610)],
+    ["times a grace period from the server's reply", { pods: [a], during: { 'evict a': { at: 13 } } }, graceEnds(43)],
+    ["takes the server's word for its end", { pods: [a], later: [{ pods: [pod('a', { graceEndsAt: at(39) })] }] }, graceEnds(39)],
+    ['forgets the grace period of a pod that has gone', { pods: [a], later: [{ pods: [] }] }, { state: { graceEndsAt: 0 } }],
+    ['has the last end of a hold, and the longest grace period that is yet to begin',
+      { pods: [graced('job', 60, { runsToCompletion: true }), graced('web', 90), pod('slow', { graceSeconds: 600 })] },
+      { state: { holdEndsAt: at(3600), longestGraceSeconds: 90 } }],
+    ['has the next time at which the deadline calls for a pod',
+      { ...tight, pods: [graced('a', 30), graced('b', 60), graced('due', 280)] }, { state: { nextEvictionBy: at(230) } }],
+    ['has no such time once every pod is evicted', { pods: [a] }, { state: { nextEvictionBy: undefined } }],
+    ["has the time at which we evicted an owner's latecomer",
+      { pods: [pod('late', late), a], during: { 'evict late': { at: 13 } } }, returning({ late: at(10) })],
+    ['keeps the first such time', { pods: [pod('late', late)], ...returning({ late: at(5) }) }, returning({ late: at(5) })],
+    ['has none for a latecomer with no owner', { pods: [pod('late', { ...late, controller: undefined })] }, returning({})],
+    ['has room for a 20th such owner', { pods: [pod('late', late)], ...returning(owners(19)) }, returning({ ...owners(19), late: at(10) })],
+    ['has no room for a 21st', { pods: [pod('late', late)], ...returning(owners(20)) }, returning(owners(20))],
+  ])('%s', checkPass);
+
+  test('keeps 10 notes and 3 overrides, however many pods there are', () => {
+    const pods = many(110, { ...doNotDisrupt(), runsToCompletion: true, usesEmptyDir: true });
+    const { notes, overrides, overridden } = playPass({ at: 3600, pods }).state;
+    expect([notes.length, overrides.length, overridden]).toEqual([10, 3, 110]);
+  });
+
+  test('keeps 600 characters of an override', () => {
+    const replies = { 'evict a': { is: 'refused', byPdb: false, message: 'no'.repeat(500) } };
+    expect(playPass({ at: 900, pods: [a], replies }).state.overrides[0]).toHaveLength(600);
+  });
+});
+
+describe('a fault', () => {
+  const failing = (faults, more) => ({ at: 1000, pods: [a], faults, ...more });
+  // The second pod is overdue and refused, so a pass that goes on deletes it.
+  const withRefused = { pods: [a, b], replies: { 'evict b': { is: 'refused', byPdb: false, message: 'no' } } };
+  const slow = pod('a', { graceSeconds: 43_200 });
+
+  test.each([
+    ['in a read ends the pass', failing({ 'read-pods': 'other' }), { log: ['cordon', 'read-pods'], error: 'read-pods failed', verdicts: {} }],
+    ['in an eviction leads to no delete, and the other pods still go', failing({ 'evict a': 'other' }, { pods: [a, b] }),
+      { did: ['evict a', 'evict b'], error: 'evict a failed', state: { evicted: 1 } }],
+    ['in an eviction holds up no override', failing({ 'evict a': 'other' }, withRefused), { deleted: ['b'], error: 'evict a failed' }],
+    ['that is throttling ends the pass', failing({ 'evict a': 'throttled' }, withRefused), { deleted: [], error: 'evict a failed' }],
+    ['after throttling changes neither that nor the error',
+      failing({ 'evict a': 'throttled', 'evict c': 'other' }, { ...withRefused, pods: [a, b, pod('c')] }),
+      { deleted: [], error: 'evict a failed' }],
+    ['that ends the pass keeps the grace periods that have begun',
+      failing({ 'evict c': 'throttled' }, { pods: [slow, b, pod('c')] }), graceEnds(44_200)],
+    ['that the server sent begins no grace period', failing({ 'evict a': 'other' }), { state: { graceEndsAt: 0 } }],
+    ['with no answer may have begun the grace period, though the pod is still to be evicted',
+      failing({ 'evict a': 'unanswered' }, { pods: [slow] }),
+      { verdicts: { a: 'hold: retry' }, state: { graceEndsAt: at(44_200), evicted: 0 } }],
+    ['with no answer does not begin it anew with each try',
+      failing({ 'evict a': 'unanswered' }, { pods: [slow], state: { failingSince: at(100) } }), graceEnds(43_300)],
+    ['with no answer to a read begins none', failing({ 'read-pdbs': 'unanswered' }), { state: { graceEndsAt: 0 } }],
+  ])('%s', checkPass);
+});
