@@ -1,4 +1,4 @@
-// What a pod asks for by itself. Only this module reads a pod's labels and annotations for a rule.
+// What a pod asks for by itself. Only this module gives a meaning to one of a pod's labels or annotations.
 import type { Pod } from '../../model/index.ts';
 
 const KARPENTER = 'karpenter.sh/do-not-disrupt';
