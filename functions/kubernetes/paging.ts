@@ -10,7 +10,7 @@ type Page = { readonly limit: number; readonly _continue?: string } & Watchable<
 /** A list of the API: what to call it in an error, and how to fetch, read and watch it. */
 interface List<Raw, T> extends Pick<Watchable<T>, 'path' | 'query'> {
   readonly what: string;
-  fetch(page: Page): Promise<{ items: Raw[]; metadata?: V1ListMeta }>;
+  fetch(page: Page): Promise<{ items: Raw[]; metadata?: V1ListMeta & { continue?: string } }>;
   read(raw: Raw): T;
 }
 
@@ -24,7 +24,8 @@ export async function listAll<Raw, T>(list: List<Raw, T>, restartsLeft = RESTART
       const call = fetch({ limit: PAGE_SIZE, _continue: metadata?._continue, ...query });
       const page = await request(`Listing ${what}`, call);
       items.push(...page.items.map(read));
-      metadata = page.metadata;
+      // The typed clients rename `continue`, and the one for any API group does not.
+      metadata = { _continue: page.metadata?.continue, ...page.metadata };
     } while (metadata?._continue);
   } catch (error) {
     // The snapshot that the pages come from has expired.

@@ -64,7 +64,12 @@ describe('a list', () => {
       read: String,
     });
 
-  test('is read to its end, past an empty page', async () => {
+  const untyped = (items, token) => ({ items, metadata: { continue: token, resourceVersion: '7' } });
+
+  test.each([
+    ['a typed client', page],
+    ['the client for any API group', untyped],
+  ])('from %s is read to its end, past an empty page', async (_client, page) => {
     expect(await list(page(['a'], 'x'), page([], 'y'), page(['b']))).toMatchObject({
       items: ['a', 'b'],
       resourceVersion: '7',
