@@ -35,7 +35,7 @@ async function remove(removal: Removal, { cluster, drain }: Context): Promise<Re
   if (removal.forced && done.reply?.is === 'accepted') {
     const what = describeOverride(removal);
     logger.warn('Overrode a refusal', { pod: nameOf(pod), what });
-    cluster.events.record(pod, 'Warning', 'Forced', `The node's drain has ${what}.`, at);
+    cluster.events.record(pod, 'Warning', 'Forced', `To drain its node, this pod was ${what}.`, at);
   }
   return { ...done, sent: { at, graceSeconds: grace ?? pod.graceSeconds } };
 }

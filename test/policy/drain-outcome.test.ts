@@ -13,7 +13,7 @@ const WAITING = { waitingFor: '1 pod to stop', recheckAt: Infinity };
 const RETAIN = { onTimeout: 'retain' };
 
 describe('a drain that ends', () => {
-  const RELEASE = 'The instance is retained. To release it: aws autoscaling terminate-instance-in-auto-scaling-group --instance-id i-0a --no-should-decrement-desired-capacity';
+  const RELEASE = 'The instance is retained. To release it: aws autoscaling terminate-instance-in-auto-scaling-group --instance-id i-0a --no-should-decrement-desired-capacity (see the runbook).';
   const REMEDY = 'Make room for replacements, loosen what refused, or raise the limit.';
   const overrides = ['default/web'];
 

@@ -25,6 +25,8 @@ describe('the wait for pods', () => {
     ['under retain goes on for a pod that may yet go', retain(job, pod('web', doNotDisrupt())), goesOn],
     ['under retain goes on during a pause', { ...retain(job), at: 172_470, node: annotated('pause', 'true') }, goesOn],
     ['under retain does not wait for a second wave that will never start', retain(job, dns), { did: [], outcome: 'retained' }],
+    ['under retain names the pod that stays before those that only wait for it', retain(dns, job),
+      { message: expect.stringMatching(/^2 pods could not be evicted \(default\/job, .*; default\/dns, /) }],
     ['under retain goes on for the second wave when only its own pod stays',
       retain({ ...job, critical: true }, pod('dns', { ...doNotDisrupt(), critical: true })), goesOn],
   ])('%s', checkPass);

@@ -35,7 +35,7 @@ export function withOverrides(ending: Ending, state: WaitState): Ending {
 function withRetention(ending: Ending, drain: Drain): Ending {
   const gaveUp = ['retained', 'deadline', 'cluster-unreachable', 'failed'].includes(ending.outcome);
   if (modeOf(drain).mayForce || !gaveUp) return ending;
-  const release = `aws autoscaling terminate-instance-in-auto-scaling-group --instance-id ${drain.instanceId} --no-should-decrement-desired-capacity`;
+  const release = `aws autoscaling terminate-instance-in-auto-scaling-group --instance-id ${drain.instanceId} --no-should-decrement-desired-capacity (see the runbook).`;
   return { outcome: 'retained', message: `${ending.message} The instance is retained. To release it: ${release}` };
 }
 

@@ -60,7 +60,8 @@ export function awaitPods(situation: Situation): StepResult {
   if (gate || stopping || held.length === 0 || !held.every(staysForGood)) {
     return { result: waitingForAll([stopping, waitForHeld(held, gate)]) };
   }
-  const message = `${counted(held.length, 'pod')} could not be evicted (${nameHeld(held)}).`;
+  const names = nameHeld(held.toSorted((a, b) => policyFor(a.pod).wave - policyFor(b.pod).wave));
+  const message = `${counted(held.length, 'pod')} could not be evicted (${names}).`;
   return { result: { outcome: 'retained', message } };
 }
 
