@@ -33,7 +33,7 @@ export function requestsTo({ requests }: Report, service: string, caller = 'drai
 
 function flawsOf(scenario: Scenario, report: Report): string[] {
   const clean = {
-    completedAfterPods: report.actions.length > 0 || undefined,
+    completedAfterPods: (scenario.manifests.length > 0 && report.actions.length > 0) || undefined,
     actions: [{ where: {}, count: { min: 0 }, each: { closedBy: 'product', result: 'CONTINUE' } }],
     executions: [{ where: { machine: 'drain' }, count: { min: 0 }, each: { output: { outcome: 'drained' } } }],
   };
