@@ -42,6 +42,8 @@ export const ROTATION_TAGS = {
   surge: 'eks-node-lifecycle/surge',
   /** With `rotation.onDrift`: the fingerprint of a template to which a rotation set out, and has not arrived. */
   tried: 'eks-node-lifecycle/tried-template',
+  /** The time at which the last grace period ends that its drains have begun, for a hook's drain that cannot see the pods. */
+  graceEndsAt: 'eks-node-lifecycle/grace-ends-at',
 } as const;
 
 /** Our two hooks. */
@@ -67,6 +69,8 @@ export const ENV = {
   launchMachine: 'LAUNCH_MACHINE_ARN',
   rotateMachine: 'ROTATE_MACHINE_ARN',
   interruptionMachine: 'INTERRUPTION_MACHINE_ARN',
+  /** Set when there is a topic for `notifications`. */
+  notifyMachine: 'NOTIFY_MACHINE_ARN',
   /** Set when `rotation.onDrift` is on. */
   onDrift: 'ROTATE_ON_DRIFT',
 } as const;
@@ -155,6 +159,7 @@ export const OUTCOME_SUCCEEDS = {
   forced: false,
   deadline: false,
   retained: false,
+  'released-early': false,
   'cluster-unreachable': false,
   failed: false,
   ready: true,
@@ -188,7 +193,13 @@ export interface State {
   readonly event: unknown;
   readonly report: Report;
   /** What the Choices and the Wait read. */
-  readonly next: { readonly done: boolean; readonly succeeded: boolean; readonly waitSeconds: number };
+  readonly next: {
+    readonly done: boolean;
+    readonly succeeded: boolean;
+    readonly waitSeconds: number;
+    /** The outcome if the action is found closed while Lambda is down. Absent until a pass has seen the pods. */
+    readonly ifClosed?: 'stale' | 'released-early' | 'forced';
+  };
   /** What the completion sends, and how often it has been tried. */
   readonly completion: { readonly result: 'CONTINUE' | 'ABANDON'; readonly attempts: number };
   /**
@@ -221,6 +232,11 @@ export interface PassRequest {
   readonly state: State;
 }
 
+/** The input with which a function has the `notify` machine warn of an override. Its text is safe to quote. */
+export interface Notice {
+  readonly notice: { readonly instance: string; readonly text: string };
+}
+
 /** Whether each outcome of a rotation ends its execution as succeeded. */
 export const ROTATION_SUCCEEDS = {
   rotated: true,
@@ -231,6 +247,7 @@ export const ROTATION_SUCCEEDS = {
   'invalid-input': false,
   refused: false,
   stopped: false,
+  forced: false,
   failed: false,
 } as const;
 
