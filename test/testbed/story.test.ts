@@ -1,4 +1,4 @@
-// What an operator reads after a drain, which a scenario's report does not hold: the log, and the cluster's Events.
+// What an operator reads after a drain, beyond a scenario's expectations: the log, and the cluster's Events.
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -46,6 +46,15 @@ test('Events on the Node and on the forced pod tell the story', () => {
     'Pod guarded Warning Forced',
   ]);
   expect(seen.events.find(({ reason }) => reason === 'Forced').involvedObject.uid).toBe(uid);
+});
+
+test('the report has the Events that the cluster has', () => {
+  const stored = seen.events.map(({ involvedObject: { kind, name }, type, reason, message }) => ({
+    at: expect.any(Number),
+    ...{ type, reason, kind, name, message },
+  }));
+  expect(seen.report.events).toEqual(expect.arrayContaining(stored));
+  expect(stored).toEqual(expect.arrayContaining(seen.report.events));
 });
 
 test("each line of a drain's log is JSON with the instance, the node and the execution", () => {

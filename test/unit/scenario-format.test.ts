@@ -115,6 +115,8 @@ describe('an expectation', () => {
     groups: [{ name: 'workers', max: 4, tags: { mark: 'left' } }],
     capacity: [3, 2, 3].map((readyNodes, at) => ({ at, readyNodes })),
     usage: { dollars: 0.5, sweeps: { count: 2 } },
+    outages: [{ owner: 'Deployment/db', replicas: 2, from: 3, to: null }],
+    events: [{ at: 1, reason: 'DrainStarted', kind: 'Node', name: 'a' }],
     problems: [],
     pods: [
       { ...web, name: 'one', boundAt: -2, readyAt: -1, signalledAt: 1, endedAt: 2 },
@@ -142,6 +144,9 @@ describe('an expectation', () => {
     [{ usage: { dollars: { max: 0.5 }, sweeps: { count: 2 } } }, true],
     [{ usage: { dollars: { max: 0.4 } } }, false],
     [{ movesAtMost: 1 }, true],
+    [{ outages: [{ count: 0 }] }, false],
+    [{ outages: [{ where: { replicas: { min: 2 } }, each: { to: null } }] }, true],
+    [{ events: [{ where: { reason: 'DrainStarted', kind: 'Node' }, each: { at: { max: 1 } } }] }, true],
   ])('%j holds: %s', (expected, result) => expect(holds(expected)).toBe(result));
 
   test('movesAtMost counts the eviction of a replacement as a second move', () => {

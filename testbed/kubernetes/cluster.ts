@@ -36,6 +36,7 @@ export async function attachCluster(
   const timestamps = new Timestamps();
   view.pods.on('change', (pod) => timestamps.see(pod));
   view.nodes.on('change', (node) => timestamps.see(node));
+  world.recorder.workloads.watch(view);
   const kubelets = new Kubelets(world, admin, view);
   const nodes = new Nodes(world, admin, view, kubelets);
   new PodReaper(world, admin, view);

@@ -6,6 +6,7 @@ import type { Eks } from '../aws/eks.ts';
 import { type Exchange, openExchange } from '../exchange.ts';
 import type { FaultMode } from '../faults.ts';
 import { listen } from '../loopback.ts';
+import { eventIn } from '../report/events.ts';
 import type { RequestRecord } from '../report/report.ts';
 import type { World } from '../world.ts';
 import { type ApiServer, send } from './api-server.ts';
@@ -21,8 +22,11 @@ const FAILURES = {
   conflict: { code: 409, reason: 'Conflict', message: 'Operation cannot be fulfilled: the object has been modified' },
   expired: { code: 410, reason: 'Expired', message: 'The provided continue parameter is too old' },
 };
+/** The caller of a request that is not the product's. */
+const STRANGER = 'unknown';
 /** Requests that no controller reacts to. */
 const INERT = /^(get|list|watch) | (events|selfsubject\w+)$/;
+const EVENT_WRITE = /^(create|update|patch) events$/;
 /** Requests whose replies hold times that must be the testbed's. */
 const TIMED = / (pods|nodes)$/;
 
@@ -86,7 +90,7 @@ export class KubernetesProxy {
     const exchange = openExchange(world.activity, response, session);
     const body = await buffer(request);
     const call = { ...describeRequest(method, url), dryRun: isDryRun(url, body) };
-    const record = world.recorder.request({ service: 'kubernetes', caller: session?.caller ?? 'unknown', ...call });
+    const record = world.recorder.request({ service: 'kubernetes', caller: session?.caller ?? STRANGER, ...call });
     const after = await world.triggers.before(record);
 
     const watching = call.operation.startsWith('watch');
@@ -120,9 +124,12 @@ export class KubernetesProxy {
     response.writeHead(status, passed).end(shown);
   }
 
-  #note({ operation, target, status, dryRun }: RequestRecord, reply?: string): void {
+  #note({ operation, target, status, dryRun, caller }: RequestRecord, reply?: string): void {
     const accepted = status !== null && status < 300;
     if (accepted && !dryRun && !INERT.test(operation)) this.#parts.onWrite();
+    if (accepted && !dryRun && reply && caller !== STRANGER && EVENT_WRITE.test(operation)) {
+      this.#parts.world.recorder.events.push(eventIn(reply));
+    }
     if (!accepted && reply && operation === 'create pods/eviction') {
       this.#parts.world.recorder.sayOnce('Kubernetes', `will not evict ${target}: ${JSON.parse(reply).message}`);
     }

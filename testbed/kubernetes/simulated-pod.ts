@@ -159,6 +159,7 @@ export class SimulatedPod {
     const postponed = this.#postponed;
     this.#postponed = undefined;
     if (!postponed) return;
+    this.#world.recorder.workloads.setReady(this.#record, true);
     if (this.#record.readyAt !== null) this.#setStatus({ conditions: readiness(true) });
     for (const act of postponed) act();
   }
@@ -174,6 +175,7 @@ export class SimulatedPod {
 
   /** What the node controller does to the pods of a Node that has stopped reporting. */
   markUnready(): void {
+    this.#world.recorder.workloads.setReady(this.#record, false);
     this.#write(this.#statusPatch({ conditions: readiness(false) }));
   }
 

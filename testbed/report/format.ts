@@ -1,6 +1,6 @@
 // The timeline and the summary, as a terminal shows them.
 import type { TimelineEntry } from './recorder.ts';
-import type { Report } from './report.ts';
+import type { OutageRecord, Report } from './report.ts';
 
 /** A span of time, such as 7.2s, 15m00s or 11h00m03s. */
 export function formatSeconds(seconds: number): string {
@@ -29,7 +29,12 @@ function tally(values: string[]): string {
 const CLOSERS = { product: 'by the product', timeout: 'by the timeout', other: 'by something else' };
 const SIGNALS = { eviction: 'evicted', delete: 'deleted', other: 'stopped by something else' };
 
-export function formatSummary({ actions, executions, pods, requests, usage }: Report): string {
+function describeOutage({ namespace, owner, replicas, from, to }: OutageRecord): string {
+  const span = to === null ? 'to the end' : `for ${formatSeconds(to - from)}`;
+  return `${owner} in ${namespace} had 0 of ${replicas} pods serving, from ${formatSeconds(from)} ${span}`;
+}
+
+export function formatSummary({ actions, executions, pods, outages, requests, usage }: Report): string {
   const rows = [
     ...actions.map(({ instance, transition, openedAt, closedAt, result, closedBy, heartbeats }) => {
       const end =
@@ -44,6 +49,7 @@ export function formatSummary({ actions, executions, pods, requests, usage }: Re
     ],
     ['pods signalled', tally(pods.flatMap(({ signalledBy }) => (signalledBy ? [SIGNALS[signalledBy]] : [])))],
     ['pods ended', tally(pods.flatMap(({ ended }) => ended ?? []))],
+    ...(outages.length > 0 ? outages.map((outage) => ['outage', describeOutage(outage)]) : [['outages', 'none']]),
     ['requests', tally(requests.map(({ service }) => `to ${service}`))],
     [
       'cost',

@@ -1,8 +1,10 @@
 import { Handovers } from './handovers.ts';
+import { outagesOf } from './outages.ts';
 import type {
   ActionRecord,
   CapacityRecord,
   DeploymentRecord,
+  EventRecord,
   ExecutionRecord,
   MetricRecord,
   NotificationRecord,
@@ -13,6 +15,7 @@ import type {
   VolumeRecord,
 } from './report.ts';
 import { type Invocation, usageOf } from './usage.ts';
+import { Workloads } from './workloads.ts';
 
 /** The caller of whatever a rule's function does. */
 export const SWEEPER = 'sweeper';
@@ -31,6 +34,8 @@ export class Recorder {
   readonly actions: ActionRecord[] = [];
   readonly executions: ExecutionRecord[] = [];
   readonly pods: PodRecord[] = [];
+  readonly workloads: Workloads = new Workloads();
+  readonly events: EventRecord[] = [];
   readonly requests: RequestRecord[] = [];
   readonly targets: TargetRecord[] = [];
   readonly volumes: VolumeRecord[] = [];
@@ -51,7 +56,8 @@ export class Recorder {
 
   /** Marks time zero. What the deployment did before it is no part of the scenario. */
   start(): number {
-    for (const list of [this.requests, this.invocations, this.metrics, this.notifications]) list.length = 0;
+    for (const list of [this.requests, this.events, this.invocations, this.metrics, this.notifications])
+      list.length = 0;
     this.#said.clear();
     this.zero = Date.now();
     return this.zero;
@@ -93,6 +99,8 @@ export class Recorder {
       actions: this.actions.map((action) => ({ ...timed(action), heartbeats: action.heartbeats.map(seconds) })),
       executions: this.executions.map(timed),
       pods: this.pods.map((pod) => timed(withSignal(pod, signals.get(`${pod.namespace}/${pod.name}`) ?? []))),
+      outages: outagesOf(this.workloads.histories(this.pods, seconds)),
+      events: this.events.map(timed),
       nodes,
       instances,
       targets: this.targets.map(timed),

@@ -45,6 +45,26 @@ export interface PodRecord {
   ended: 'exited' | 'succeeded' | 'grace-expired' | 'instance-lost' | null;
 }
 
+export interface OutageRecord {
+  namespace: string;
+  /** The workload, such as `Deployment/web`. */
+  owner: string;
+  /** How many pods it wanted when it went down. */
+  replicas: number;
+  from: number;
+  to: number | null;
+}
+
+export interface EventRecord {
+  at: number;
+  type: string;
+  reason: string;
+  /** With `name`, the object that the Event is about. */
+  kind: string;
+  name: string;
+  message: string;
+}
+
 export interface NodeRecord {
   name: string;
   instance: string | null;
@@ -147,6 +167,8 @@ export interface Report {
   actions: ActionRecord[];
   executions: ExecutionRecord[];
   pods: PodRecord[];
+  outages: OutageRecord[];
+  events: EventRecord[];
   nodes: NodeRecord[];
   instances: InstanceRecord[];
   targets: TargetRecord[];

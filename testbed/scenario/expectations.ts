@@ -33,6 +33,8 @@ const FIELDS = {
     'endedAt',
     'ended',
   ],
+  outages: ['namespace', 'owner', 'replicas', 'from', 'to'],
+  events: ['at', 'type', 'reason', 'kind', 'name', 'message'],
   nodes: ['name', 'instance', 'unschedulable', 'labels', 'annotations', 'taints'],
   instances: ['id', 'group', 'state', 'stale', 'power'],
   requests: ['at', 'service', 'caller', 'operation', 'target', 'dryRun', 'status'],
