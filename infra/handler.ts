@@ -23,6 +23,9 @@ const NETWORK_READS = ['ec2:DescribeNetworkInterfaces', 'ec2:DescribeSubnets'];
 /** For a function that makes many calls in a row, would start over after a fault, and has no drain's deadline to meet. */
 export const SITS_OUT_THROTTLING = { AWS_MAX_ATTEMPTS: '6' } as const;
 
+/** One statement for each role, since its inline policies share 10,240 characters with the names of the groups. */
+const logWrites = new WeakMap<IRole, PolicyStatement>();
+
 /** Properties of a Handler. */
 export interface HandlerProps {
   /** The name of a file in functions/handlers/. */
@@ -50,7 +53,7 @@ export class Handler extends Construct {
       retention: RetentionDays.THREE_MONTHS,
       removalPolicy: RemovalPolicy.DESTROY,
     });
-    logGroup.grantWrite(this.role);
+    this.#grantLog(logGroup);
     if (!props.role) this.#grantBasics(props);
 
     this.function = new LambdaFunction(this, 'Function', {
@@ -85,6 +88,14 @@ export class Handler extends Construct {
     for (const step of [beforeDrain, afterDrain, launchCheck]) {
       if (step) this.allow(['lambda:InvokeFunction'], step.functionArn);
     }
+  }
+
+  #grantLog({ logGroupArn }: LogGroup): void {
+    const shared = logWrites.get(this.role);
+    const statement = shared ?? new PolicyStatement({ actions: ['logs:CreateLogStream', 'logs:PutLogEvents'] });
+    statement.addResources(logGroupArn);
+    if (!shared) this.role.addToPrincipalPolicy(statement);
+    logWrites.set(this.role, statement);
   }
 
   #grantBasics({ clusterName, network }: HandlerProps): void {

@@ -113,7 +113,8 @@ export class NodeLifecycle extends Construct implements IConnectable {
     this.drainerRole = this.responder.role;
     this.rotatorRole = this.responder.rotatorRole;
     this.installerRole = this.responder.installerRole;
-    this.notifyRole = monitoring.notifyRole;
+    this.notifyRole = monitoring.notifyMachine?.role;
+    if (monitoring.notifyMachine) this.responder.sendNoticesTo(monitoring.notifyMachine);
     addRoleOutputs(this, {
       Drainer: this.drainerRole,
       Rotator: this.rotatorRole,

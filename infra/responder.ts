@@ -106,6 +106,8 @@ export class Responder extends Construct {
   readonly installerRole?: IRole;
   /** What its roles need on every managed group. */
   readonly groupRights: readonly GroupRight[];
+  /** The functions that drain: a launch's does so for a warming instance. */
+  readonly #draining: readonly Handler[];
 
   constructor(scope: Construct, id: string, props: ResponderProps) {
     super(scope, id);
@@ -126,6 +128,7 @@ export class Responder extends Construct {
       bundle: 'launch',
       description: 'Checks that a new node works, one pass at a time',
     });
+    this.#draining = [drainer, launcher];
     const access = new ClusterAccess(this, 'Access', { clusterName, role, installRbac, network: shared.network });
     this.installerRole = access.installerRole;
 
@@ -170,6 +173,12 @@ export class Responder extends Construct {
       ...[role, this.drainMachine, this.launchMachine].map((grantee) => ({ grantee, actions: HOOK_CALLS })),
       rotation.groupRight,
     ];
+  }
+
+  /** Lets a drain warn of an override. `notify` refers to no other machine, so this makes no cycle. */
+  sendNoticesTo(notify: StateMachine): void {
+    for (const handler of this.#draining) handler.function.addEnvironment(ENV.notifyMachine, notify.stateMachineArn);
+    notify.grantStartExecution(this.role);
   }
 
   #grant(handler: Handler, config: NodeLifecycleProps): void {

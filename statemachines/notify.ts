@@ -17,9 +17,21 @@ import { hasString } from './lifecycle-call.ts';
 
 const ERROR = '$.detail.error';
 const CAUSE = '$.detail.cause';
+const NOTICE = '$.notice.text';
 
 /** What could end a code block, mention someone or disguise a link. The functions defuse these in what they quote. */
 const MARKUP = ['*```*', '*<!*', '*<@*', '*<#*', '*<*|*>*'];
+
+const hasMarkup = (path: string): Condition =>
+  Condition.or(...MARKUP.map((pattern) => Condition.stringMatches(path, pattern)));
+
+/** As data, because an intrinsic function's own text has no escape for a line break. */
+const TEMPLATES = {
+  endingLinks: 'Execution: {}\nRunbook: {}',
+  chat: '```\n{}\n```\n{}',
+  email: '{}\n\n{}\n\n{}',
+  sms: '{}\n{}',
+};
 
 /** The console's host, and the partitions in which it is another. */
 export interface ConsoleHosts {
@@ -34,7 +46,7 @@ export interface NotifySettings {
   readonly hosts: ConsoleHosts;
   /** The errors whose cause we wrote. Any other cause may quote a whole state. */
   readonly outcomes: readonly string[];
-  /** Where the runbook lists the outcomes. */
+  /** The runbook's address. */
   readonly runbook: string;
 }
 
@@ -53,7 +65,7 @@ function describeEnding(scope: Construct, outcomes: readonly string[], next: ICh
   return new Choice(scope, 'Which ending?')
     .when(Condition.not(isOutcome), broke)
     .when(
-      Condition.or(...MARKUP.map((pattern) => Condition.stringMatches(CAUSE, pattern))),
+      hasMarkup(CAUSE),
       as('Leave the cause out', {
         'outcome.$': ERROR,
         cause: 'The cause holds chat markup. Read it in the execution.',
@@ -82,37 +94,86 @@ function linkToExecution(scope: Construct, { usual, others }: ConsoleHosts, next
   return choice.otherwise(otherwise);
 }
 
-/** A custom notification of AWS's chat integration, which drops a message in any other form. */
-function chatMessage(): object {
-  const at = JsonPath.stringAt;
-  return {
-    version: '1.0',
-    source: 'custom',
-    content: {
-      textType: 'client-markdown',
-      title: JsonPath.format(
-        '{} in cluster {}: {}',
-        at('$.ending.outcome'),
-        at('$.fixed.cluster'),
-        at('$.detail.name'),
-      ),
-      'description.$': 'States.Format($.fixed.template, $.ending.cause, $.link.url, $.fixed.runbook)',
-    },
-  };
+/** The parts of a message, as expressions. */
+interface Words {
+  readonly what: string;
+  readonly about: string;
+  readonly quote: string;
+  readonly links: string;
 }
 
-/** The `notify` machine: turns the event of a red execution into one message. It must work while Lambda does not. */
+/** Puts the parts under `$.words`, from where each kind of subscriber's message is made. */
+function word(scope: Construct, name: string, { what, about, quote, links }: Words): Pass {
+  return new Pass(scope, name, {
+    parameters: {
+      'subject.$': `States.Format('eks-node-lifecycle: {}', ${what})`,
+      'title.$': `States.Format('{} in cluster {}: {}', ${what}, $.fixed.cluster, ${about})`,
+      'quote.$': quote,
+      'links.$': links,
+    },
+    resultPath: '$.words',
+  });
+}
+
+function describeNotice(scope: Construct, next: IChainable): IChainable {
+  const as = (name: string, quote: string): IChainable =>
+    word(scope, name, {
+      what: "'override ahead'",
+      about: '$.notice.instance',
+      quote,
+      links: '$.fixed.noticeLinks',
+    }).next(next);
+  const withheld =
+    "States.Format('The reason holds chat markup. Read it in the DrainBlocked Event of the Node of {}.', $.notice.instance)";
+  return new Choice(scope, 'Safe to quote?')
+    .when(hasMarkup(NOTICE), as('Leave the notice out', withheld))
+    .otherwise(as('Quote the notice', NOTICE));
+}
+
+/**
+ * The `notify` machine: turns the event of a red execution, or a function's `Notice`, into one message. It must work
+ * while Lambda does not.
+ */
 export function notifyDefinition(scope: Construct, settings: NotifySettings): IChainable {
   const { topic, clusterName: cluster, runbook, outcomes, hosts } = settings;
-  // As data, because an intrinsic function's own text has no escape for a line break.
-  const fixed = new Pass(scope, 'Add the template', {
-    parameters: { cluster, runbook, template: '```\n{}\n```\nExecution: {}\nRunbook: {}' },
+  const fixed = new Pass(scope, 'Add the templates', {
+    parameters: {
+      ...TEMPLATES,
+      cluster,
+      outcomes: `${runbook}#outcomes`,
+      noticeLinks: `Runbook: ${runbook}#give-a-drain-more-time`,
+    },
     resultPath: '$.fixed',
+  });
+  const ending = word(scope, 'Word the ending', {
+    what: '$.ending.outcome',
+    about: '$.detail.name',
+    quote: '$.ending.cause',
+    links: 'States.Format($.fixed.endingLinks, $.link.url, $.fixed.outcomes)',
+  });
+  // A custom notification of AWS's chat integration, which drops a message in any other form.
+  const chat = new Pass(scope, 'Write for chat', {
+    parameters: {
+      version: '1.0',
+      source: 'custom',
+      content: {
+        textType: 'client-markdown',
+        'title.$': '$.words.title',
+        'description.$': 'States.Format($.fixed.chat, $.words.quote, $.words.links)',
+      },
+    },
+    resultPath: '$.chat',
   });
   const publish = new SnsPublish(scope, 'Publish', {
     topic,
-    subject: JsonPath.format('eks-node-lifecycle: {}', JsonPath.stringAt('$.ending.outcome')),
-    message: TaskInput.fromObject(chatMessage()),
+    subject: JsonPath.stringAt('$.words.subject'),
+    messagePerSubscriptionType: true,
+    // SNS takes only strings here. An SMS holds 1,600 characters, which a cause may exceed.
+    message: TaskInput.fromObject({
+      'default.$': 'States.JsonToString($.chat)',
+      'email.$': 'States.Format($.fixed.email, $.words.title, $.words.quote, $.words.links)',
+      'sms.$': 'States.Format($.fixed.sms, $.words.title, $.words.links)',
+    }),
     taskTimeout: Timeout.duration(Duration.seconds(15)),
   });
   // About 10 minutes, after which the execution fails and an alarm says so.
@@ -124,5 +185,10 @@ export function notifyDefinition(scope: Construct, settings: NotifySettings): IC
     jitterStrategy: JitterType.FULL,
   });
 
-  return describeEnding(scope, outcomes, linkToExecution(scope, hosts, fixed.next(publish)));
+  chat.next(publish);
+  return fixed.next(
+    new Choice(scope, 'A notice?')
+      .when(hasString(NOTICE), describeNotice(scope, chat))
+      .otherwise(describeEnding(scope, outcomes, linkToExecution(scope, hosts, ending.next(chat)))),
+  );
 }

@@ -4,6 +4,9 @@ import type { Outcome, Transition } from '../functions/contract.ts';
 import { QUICK_ROUND_SECONDS, SLOW_ROUND_SECONDS } from './lambda-task.ts';
 import { actionIsClosed, lifecycleCall } from './lifecycle-call.ts';
 
+/** How the cause starts when a machine ends without its function. */
+export const WITHOUT_FUNCTION = 'The function kept failing';
+
 const NOW = '$$.State.EnteredTime';
 const GIVE_UP_AT = '$.outage.giveUpAt';
 
@@ -26,7 +29,7 @@ export function outage(scope: Construct, transition: Transition, tryAgain: IChai
       name,
       outcome,
       false,
-      `States.Format('The function kept failing with {}, so ${consequence}. ` +
+      `States.Format('${WITHOUT_FUNCTION} with {}, so ${consequence}. ` +
         "Check its log and concurrency. Its last report: {}', $.error.Error, $.report.message)",
     );
   const giveUp =

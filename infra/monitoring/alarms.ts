@@ -49,9 +49,16 @@ function outcomeAlarms({ metric, failures }: AlarmsProps): AlarmSpec[] {
   return [
     {
       heading: 'Pods forced',
-      meaning: "A drain overrode a refusal, or its deadline cut pods short. The execution's cause names them.",
+      meaning:
+        'A drain or a rotation overrode a refusal, a deadline cut pods short, or an instance was released while its pods ran. ' +
+        "The execution's cause names them.",
       // A drain that has deleted pods can still end as node-lost.
-      metrics: [metric('Outcome:forced'), metric('Outcome:deadline'), metric('ForcedPods')],
+      metrics: [
+        metric('Outcome:forced'),
+        metric('Outcome:deadline'),
+        metric('Outcome:released-early'),
+        metric('ForcedPods'),
+      ],
     },
     {
       heading: 'Cluster unreachable',

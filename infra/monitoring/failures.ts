@@ -3,6 +3,7 @@ import { type EventPattern, Match, Rule } from 'aws-cdk-lib/aws-events';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import { OUTCOME_SUCCEEDS, ROTATION_SUCCEEDS } from '../../functions/contract.ts';
+import { WITHOUT_FUNCTION } from '../../statemachines/outage.ts';
 import { PERIOD } from './metrics.ts';
 import { admitRules, eventQueue } from './queues.ts';
 
@@ -12,14 +13,14 @@ export const RED_BY_DESIGN: string[] = Object.entries({ ...OUTCOME_SUCCEEDS, ...
   .map(([outcome]) => outcome);
 
 /** Matches the machines' executions as they end red. One that an operator stops is left to the sweeper. */
-export function failuresOf(machines: readonly IStateMachine[], error?: string[]): EventPattern {
+export function failuresOf(machines: readonly IStateMachine[], ending: object = {}): EventPattern {
   return {
     source: ['aws.states'],
     detailType: ['Step Functions Execution Status Change'],
     detail: {
       stateMachineArn: machines.map(({ stateMachineArn }) => stateMachineArn),
       status: ['FAILED', 'TIMED_OUT'],
-      error,
+      ...ending,
     },
   };
 }
@@ -36,10 +37,10 @@ export class Failures extends Construct {
   constructor(scope: Construct, id: string, machines: readonly IStateMachine[]) {
     super(scope, id);
     const queue = eventQueue(this, 'Queue');
-    const count = (name: string, what: string, error: string[]): Metric => {
+    const count = (name: string, what: string, ending: object): Metric => {
       const rule = new Rule(this, name, {
         description: `Counts the executions of eks-node-lifecycle that ${what}`,
-        eventPattern: failuresOf(machines, error),
+        eventPattern: failuresOf(machines, ending),
         // AWS does not say whether it counts for a rule that has no target.
         targets: [{ bind: () => ({ arn: queue.queueArn }) }],
       });
@@ -52,9 +53,15 @@ export class Failures extends Construct {
         label: `Executions that ${what}`,
       });
     };
-    this.broke = count('Broke', 'broke', Match.anythingBut(...RED_BY_DESIGN));
-    this.retained = count('Retained', 'ended as retained', ['retained']);
-    this.unverified = count('Unverified', 'ended as unverified', ['unverified']);
+    this.broke = count('Broke', 'broke', {
+      $or: [
+        { error: Match.anythingBut(...RED_BY_DESIGN) },
+        // No function has counted these. A rule of their own would not fit in the largest stacks.
+        { error: ['forced', 'released-early'], cause: Match.prefix(WITHOUT_FUNCTION) },
+      ],
+    });
+    this.retained = count('Retained', 'ended as retained', { error: ['retained'] });
+    this.unverified = count('Unverified', 'ended as unverified', { error: ['unverified'] });
     admitRules(queue, this);
   }
 }

@@ -1,6 +1,5 @@
 import { CfnOutput } from 'aws-cdk-lib';
 import type { Alarm } from 'aws-cdk-lib/aws-cloudwatch';
-import type { IRole } from 'aws-cdk-lib/aws-iam';
 import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
@@ -19,8 +18,8 @@ const PACKAGED_RUNBOOK = 'docs/runbook.md';
 /** What shows an operator what happened. It watches each machine, rule and log under `scope`, so create it last. */
 export class Monitoring extends Construct {
   readonly alarms: Alarm[];
-  /** The role that publishes messages, where there is a topic. */
-  readonly notifyRole?: IRole;
+  /** The machine that publishes messages, where there is a topic. */
+  readonly notifyMachine?: StateMachine;
 
   constructor(scope: Construct, id: string, config: NodeLifecycleProps) {
     super(scope, id);
@@ -34,7 +33,7 @@ export class Monitoring extends Construct {
     const deadLetters = eventQueue(this, 'DeadLetters');
     const failures = new Failures(this, 'Failures', machines);
     const notifier = topic && new Notifier(this, 'Notifier', { topic, clusterName, machines, runbook });
-    this.notifyRole = notifier?.machine.role;
+    this.notifyMachine = notifier?.machine;
     // A new schedule can fire before it may invoke its function, and that event would hold the alarm for 14 days.
     for (const policy of catchUndelivered(deadLetters, scope)) policy.node.addDependency(...watched);
 

@@ -24,22 +24,27 @@ export interface NotifierProps {
 }
 
 /**
- * Sends one message for each execution that ends red. A machine publishes, and not the rule, because a rule does not
- * escape what it puts in a message, and would need a statement in the policy of a topic that is not ours.
+ * Sends one message for each execution that ends red, and for each notice of a function. A machine publishes, and not
+ * the rule, because a rule does not escape what it puts in a message, and would need a statement in the policy of a
+ * topic that is not ours.
  */
 export class Notifier extends Construct {
   readonly machine: StateMachine;
 
   constructor(scope: Construct, id: string, { topic, clusterName, machines, runbook }: NotifierProps) {
     super(scope, id);
-    this.machine = machine(this, 'Notify', 'notify: sends a message about an execution that ended red', (states) =>
-      notifyDefinition(states, {
-        topic,
-        clusterName,
-        hosts: consoleHosts(this),
-        outcomes: [...RED_BY_DESIGN, 'failed'],
-        runbook: `${runbook}#outcomes`,
-      }),
+    this.machine = machine(
+      this,
+      'Notify',
+      'notify: sends a message about a red execution, or an override that is ahead',
+      (states) =>
+        notifyDefinition(states, {
+          topic,
+          clusterName,
+          hosts: consoleHosts(this),
+          outcomes: [...RED_BY_DESIGN, 'failed'],
+          runbook,
+        }),
     );
     new Rule(this, 'Endings', {
       description: 'Sends a message when an execution of eks-node-lifecycle ends red',

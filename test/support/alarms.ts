@@ -33,11 +33,11 @@ export function alarmsOf(template) {
 }
 
 /** The event that Step Functions sends when an execution of one of a template's machines ends. */
-export function endingOf(template, { machine, status, error }) {
+export function endingOf(template, { machine, status, error, cause }) {
   const { id } = resourcesOf(template, 'AWS::StepFunctions::StateMachine').find(({ DefinitionString }) =>
     JSON.parse(DefinitionString).Comment.startsWith(`${machine}:`),
   );
-  const detail = { stateMachineArn: `arn:aws:lambda:us-east-1:111122223333:function:${id}`, status, error };
+  const detail = { stateMachineArn: `arn:aws:lambda:us-east-1:111122223333:function:${id}`, status, error, cause };
   return { source: 'aws.states', 'detail-type': 'Step Functions Execution Status Change', detail };
 }
 

@@ -1,8 +1,8 @@
 import validate from 'asl-validator';
 import { Duration } from 'aws-cdk-lib';
-import { StateMachine } from 'aws-local-stepfunctions';
 import { describe, expect, test } from 'vitest';
 import { NodeLifecycle } from '../../infra/index.ts';
+import { StateMachine } from '../../testbed/aws/interpreter.ts';
 import { machinesOf, resourcesOf, templateOf } from '../support/template.ts';
 
 const template = templateOf({ groups: [{ name: 'workers' }] });

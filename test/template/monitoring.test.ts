@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import validate from 'asl-validator';
 import { App, Duration, Stack } from 'aws-cdk-lib';
 import { Topic } from 'aws-cdk-lib/aws-sns';
-import { StateMachine } from 'aws-local-stepfunctions';
 import { describe, expect, test } from 'vitest';
 import { NodeLifecycle } from '../../infra/index.ts';
 import { fitsPattern } from '../../testbed/aws/event-pattern.ts';
+import { StateMachine } from '../../testbed/aws/interpreter.ts';
 import { alarmsOf, EXPECTED_ALARMS, endingOf } from '../support/alarms.ts';
 import { ROOT } from '../support/command.ts';
 import { fullLifecycle, quickTemplate } from '../support/full-stack.ts';
@@ -82,6 +82,9 @@ describe('the alarms', () => {
 
   test.each([
     ['drain', 'FAILED', 'forced', ['Endings']],
+    ['rotate', 'FAILED', 'forced', ['Endings']],
+    ['drain', 'FAILED', 'released-early', ['Endings']],
+    ['launch', 'FAILED', 'released-early', ['Endings']],
     ['interruption', 'FAILED', 'deadline', ['Endings']],
     ['launch', 'FAILED', 'degraded', ['Endings']],
     ['rotate', 'FAILED', 'stopped', ['Endings']],
@@ -99,6 +102,15 @@ describe('the alarms', () => {
     const matched = rules.filter(({ EventPattern }) => EventPattern && fitsPattern(event, EventPattern));
     expect(matched.map(({ id }) => /([A-Z][a-z]+)\w{8}$/.exec(id)[1])).toEqual(names);
   });
+
+  test.each(['forced', 'released-early'])(
+    '%s counts as broken where the machine ended so without its function',
+    (error) => {
+      const cause = 'The function kept failing with Lambda.Unknown';
+      const event = endingOf(template, { machine: 'drain', status: 'FAILED', error, cause });
+      expect(fitsPattern(event, rules.find(({ id }) => id.includes('Broke')).EventPattern)).toBe(true);
+    },
+  );
 });
 
 describe('the dead-letter queue', () => {
@@ -123,15 +135,65 @@ describe('the dead-letter queue', () => {
 describe('a message', () => {
   const interpreter = new StateMachine(notify);
 
-  async function messageFor(detail, partition = 'aws', region = 'eu-west-1') {
+  /** What is published, with the chat's part parsed as `Message`. */
+  async function published(input) {
     const sent = [];
-    const executionArn = `arn:${partition}:states:${region}:111122223333:execution:Drain:i-0a-1`;
-    const event = { region, detail: { executionArn, name: 'i-0a-1', ...detail } };
-    const overrides = { taskResourceLocalHandlers: { Publish: async (input) => sent.push(input) } };
-    await interpreter.run(event, { overrides }).result;
-    expect(sent).toHaveLength(1);
-    return sent[0];
+    const overrides = { taskResourceLocalHandlers: { Publish: async (request) => sent.push(request) } };
+    await interpreter.run(input, { overrides }).result;
+    expect(sent).toMatchObject([{ MessageStructure: 'json' }]);
+    const [{ Subject, Message }] = sent;
+    return { Subject, Message: JSON.parse(Message.default), email: Message.email, sms: Message.sms };
   }
+
+  function messageFor(detail, partition = 'aws', region = 'eu-west-1') {
+    const executionArn = `arn:${partition}:states:${region}:111122223333:execution:Drain:i-0a-1`;
+    return published({ region, detail: { executionArn, name: 'i-0a-1', ...detail } });
+  }
+
+  test.each(['forced', 'released-early'])(
+    'about %s is plain text by e-mail and SMS, with its cause whole',
+    async (error) => {
+      const cause = 'It said "no" at C:\\new {}.\nThen it\'s over.';
+      const { Message, email, sms } = await messageFor({ error, cause });
+      const title = `${error} in cluster prod: i-0a-1`;
+      const links = Message.content.description.split('```\n').at(-1);
+      expect(links).toMatch(/^Execution: https:\S+\nRunbook: \S+$/);
+      expect(email).toBe(`${title}\n\n${cause}\n\n${links}`);
+      expect(sms).toBe(`${title}\n${links}`);
+      expect(Message.content.description).toContain(cause);
+    },
+  );
+
+  test('warns of an override, and says where to read how to put it off', async () => {
+    const text = 'Pod "web" is deleted at 10:15.';
+    const { Subject, Message, email } = await published({ notice: { instance: 'i-0a', text } });
+    const title = 'override ahead in cluster prod: i-0a';
+    const links = 'Runbook: docs/runbook.md#give-a-drain-more-time';
+    expect(Subject).toBe('eks-node-lifecycle: override ahead');
+    expect(Message.content).toMatchObject({ title, description: `\`\`\`\n${text}\n\`\`\`\n${links}` });
+    expect(email).toBe(`${title}\n\n${text}\n\n${links}`);
+  });
+
+  test('quotes nothing of a notice that holds markup', async () => {
+    const message = await published({ notice: { instance: 'i-0a', text: 'quoted <!channel>' } });
+    expect(JSON.stringify(message)).not.toContain('quoted');
+  });
+
+  test('can be asked for by the functions that drain, which are deployed after the machine and the right', () => {
+    const [machine] = idsOf(template, 'AWS::StepFunctions::StateMachine').filter((id) => id.includes('Notify'));
+    const asking = resourcesOf(template, 'AWS::Lambda::Function').filter(({ Environment }) =>
+      Environment?.Variables.NOTIFY_MACHINE_ARN?.endsWith(machine),
+    );
+    expect(asking.map(({ id }) => /Drainer|Launcher/.exec(id)?.[0])).toEqual(['Drainer', 'Launcher']);
+    const policy = resourcesOf(template, 'AWS::IAM::Policy').find(({ id }) => id.includes('DrainerRoleDefaultPolicy'));
+    expect(policy.PolicyDocument.Statement).toContainEqual({
+      Effect: 'Allow',
+      Action: 'states:StartExecution',
+      Resource: expect.stringContaining(machine),
+    });
+    for (const { id } of asking)
+      expect(createdBefore(template, id)).toEqual(expect.arrayContaining([machine, policy.id]));
+  });
 
   test('comes from a valid machine that needs no Lambda', () => {
     expect(validate(notify, { checkArn: false }).errorsText()).toBe('');

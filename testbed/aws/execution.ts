@@ -1,6 +1,7 @@
-import { ExecutionError, type RunOptions, type StateMachine } from 'aws-local-stepfunctions';
+import type { RunOptions } from 'aws-local-stepfunctions';
 import type { ExecutionRecord } from '../report/report.ts';
 import type { World } from '../world.ts';
+import { ExecutionError, type StateMachine } from './interpreter.ts';
 import { taskError } from './service.ts';
 
 /** The most that a state's input or output may hold. */

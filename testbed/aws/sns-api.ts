@@ -7,11 +7,29 @@ const MESSAGE_LIMIT_BYTES = 256 * 1024;
 
 const topicOf = ({ TopicArn }: Parameters): string => String(TopicArn).split(':').at(-1) ?? '';
 
+const refuse = (what: string): Error => new AwsError(400, 'InvalidParameter', `Invalid parameter: ${what}`);
+
+/** Step Functions sends an object as its JSON. */
+const textOf = (message: unknown): string => (typeof message === 'string' ? message : JSON.stringify(message));
+
+/** What a subscriber gets whose protocol has no part of its own. SNS ignores a part that is not a string. */
+function defaultPart({ Message, MessageStructure }: Parameters): string {
+  if (MessageStructure !== 'json') return textOf(Message);
+  let part: unknown;
+  try {
+    part = JSON.parse(textOf(Message)).default;
+  } catch {
+    throw refuse('Message Structure - JSON message body failed to parse');
+  }
+  if (typeof part !== 'string') throw refuse('Message Structure - No default entry in JSON message body');
+  return part;
+}
+
 /** Records a message to a topic. */
 export function notify({ recorder }: World, parameters: Parameters): void {
-  const { Subject, Message } = parameters;
+  const { Subject } = parameters;
   const subject = Subject === undefined ? null : String(Subject);
-  const message = typeof Message === 'string' ? Message : JSON.stringify(Message);
+  const message = defaultPart(parameters);
   recorder.notifications.push({ at: Date.now(), topic: topicOf(parameters), subject, message });
   recorder.say('SNS', `publishes ${subject ?? 'a message'}`);
 }
@@ -24,9 +42,8 @@ export function snsApi(world: World): Service {
       target: topicOf,
       run(parameters) {
         const { Subject, Message } = parameters;
-        const refuse = (name: string): Error => new AwsError(400, 'InvalidParameter', `Invalid parameter: ${name}`);
         if (Subject !== undefined && !SUBJECT.test(String(Subject))) throw refuse('Subject');
-        if (!Message || Buffer.byteLength(String(Message)) > MESSAGE_LIMIT_BYTES) throw refuse('Message');
+        if (!Message || Buffer.byteLength(textOf(Message)) > MESSAGE_LIMIT_BYTES) throw refuse('Message');
         notify(world, parameters);
         return { MessageId: randomUUID() };
       },

@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events';
-import { StateMachine } from 'aws-local-stepfunctions';
 import type { World } from '../world.ts';
 import { type BusEvent, serviceEvent } from './event.ts';
 import {
@@ -10,6 +9,7 @@ import {
   PAYLOAD_LIMIT_BYTES,
   type RunTask,
 } from './execution.ts';
+import { StateMachine } from './interpreter.ts';
 import { AwsError } from './service.ts';
 
 const NAME = /^[^\s\p{Cc}<>{}[\]?*"#%\\^|~`$&,;:/]{1,80}$/u;

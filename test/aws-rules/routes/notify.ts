@@ -9,9 +9,12 @@ function redExecution(partition, ending) {
 
 const message = (outcome, cause, host) => ({
   Subject: `eks-node-lifecycle: ${outcome}`,
+  MessageStructure: 'json',
   Message: expect.toSatisfy((json) => {
-    const { title, description } = JSON.parse(json).content;
+    const parts = JSON.parse(json);
+    const { title, description } = JSON.parse(parts.default).content;
     return (
+      parts.email.startsWith(`${title}\n\n${cause}`) &&
       title === `${outcome} in cluster prod: one` &&
       description.startsWith(`\`\`\`\n${cause}`) &&
       description.includes(`\nExecution: https://${host}/states/`) &&
@@ -20,9 +23,26 @@ const message = (outcome, cause, host) => ({
   }),
 });
 
-const AWKWARD = "It's {} at C:\\, and more.";
+const AWKWARD = 'It\'s {} at C:\\,\nand "more".';
+
+const noticeRoute = (title, text, quoted) => ({
+  title,
+  machine: 'notify',
+  input: { notice: { instance: 'i-0a', text } },
+  ends: [succeeds('notify')],
+  calls: {
+    Publish: [
+      {
+        Subject: 'eks-node-lifecycle: override ahead',
+        Message: expect.toSatisfy((json) => JSON.parse(json).email.includes(`: i-0a\n\n${quoted}`)),
+      },
+    ],
+  },
+});
 
 export const NOTIFY_ROUTES = [
+  noticeRoute('notify warns of an override', AWKWARD, AWKWARD),
+  noticeRoute('notify leaves out a notice with chat markup', 'Hello <!channel>', 'The reason holds chat markup'),
   {
     title: 'notify quotes a cause that has the characters which intrinsic functions reserve',
     ...redExecution('aws', { error: 'forced', cause: AWKWARD }),
