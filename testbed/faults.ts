@@ -3,9 +3,9 @@ import { EventEmitter } from 'node:events';
 /** The services that a scenario can break. */
 export const FAULT_SERVICES = ['kubernetes', 'autoscaling', 'lambda', 'elb', 'ec2', 'eks', 'states', 'sns'] as const;
 /** The ways in which all of them break. */
-export const COMMON_MODES = ['error', 'throttle', 'hang', 'forbidden'] as const;
+export const COMMON_MODES = ['error', 'throttle', 'hang', 'forbidden', 'lost-reply'] as const;
 /** Those, and the ways in which only Kubernetes does. */
-export const FAULT_MODES = [...COMMON_MODES, 'unauthorized', 'conflict', 'lost-reply'] as const;
+export const FAULT_MODES = [...COMMON_MODES, 'unauthorized', 'conflict'] as const;
 
 export type FaultService = (typeof FAULT_SERVICES)[number];
 export type FaultMode = (typeof FAULT_MODES)[number];
@@ -20,6 +20,12 @@ export interface FaultLimits {
   readonly caller?: string;
   /** How many calls it strikes. */
   readonly times?: number;
+}
+
+interface Call {
+  readonly service: string;
+  readonly operation: string;
+  readonly caller: string;
 }
 
 interface Fault extends FaultLimits {
@@ -43,10 +49,27 @@ export class Faults extends EventEmitter<{ outage: [service: FaultService, mode:
     if (!rate && !operation && !caller && !times) this.emit('outage', service, mode);
   }
 
-  /** How a call that is made now fails, if it does. The latest fault goes first. */
-  strike(call: { service: string; operation: string; caller: string }): FaultMode | undefined {
+  /** How a call that is made now fails before it is carried out, if it does. The latest fault goes first. */
+  strike(call: Call): FaultMode | undefined {
+    return this.#strike(
+      call,
+      this.#faults.filter(({ mode }) => mode !== 'lost-reply'),
+    );
+  }
+
+  /** Whether a call that is carried out goes unanswered. */
+  losesReply(call: Call): boolean {
+    return (
+      this.#strike(
+        call,
+        this.#faults.filter(({ mode }) => mode === 'lost-reply'),
+      ) !== undefined
+    );
+  }
+
+  #strike(call: Call, faults: readonly Fault[]): FaultMode | undefined {
     const now = Date.now();
-    for (const fault of this.#faults) {
+    for (const fault of faults) {
       const { service, operation = call.operation, caller = call.caller, rate = 0 } = fault;
       if (service !== call.service || operation !== call.operation || caller !== call.caller) continue;
       if (now >= fault.endsAt || fault.strikesLeft === 0) continue;

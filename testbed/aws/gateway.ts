@@ -66,11 +66,16 @@ export class Gateway {
     const record = recorder.request({ service: dialect.service, caller, operation: action, target, dryRun: false });
     const after = await triggers.before(record);
     const fault = faults.strike(record);
-    if (fault === 'hang') {
-      await after();
+    const silence = (): Promise<never> => {
       onWait?.();
       return new Promise(() => {});
+    };
+    if (fault === 'hang') {
+      await after();
+      return silence();
     }
+    // Lambda loses the replies of invocations itself, however they came.
+    const lost = !fault && api !== 'lambda' && faults.losesReply(record);
     try {
       const right = `${dialect.prefix}:${action === 'Invoke' ? 'InvokeFunction' : action}`;
       if (fault) throw errorFor(fault, dialect, principal, right);
@@ -91,6 +96,7 @@ export class Gateway {
       throw error;
     } finally {
       await after();
+      if (lost) await silence();
     }
   }
 

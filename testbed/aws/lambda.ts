@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { KEEP_ACTIVE } from '../../functions/contract.ts';
-import { DEPLOYMENT } from '../report/recorder.ts';
+import { DEPLOYMENT, SWEEPER } from '../report/recorder.ts';
 import { realSleep } from '../time/clock.ts';
 import type { Participant } from '../time/pacer.ts';
 import type { World } from '../world.ts';
@@ -75,6 +75,16 @@ export class Lambda implements Participant, AsyncDisposable {
 
   /** Resolves with the handler's result, or rejects with an error under the name that Step Functions would give it. */
   async invoke(functionArn: string, payload: unknown, caller: string): Promise<unknown> {
+    const result = await this.#run(functionArn, payload, caller);
+    const { faults, recorder } = this.#world;
+    // A rule and a custom resource wait for no reply.
+    const awaited = caller !== SWEEPER && caller !== DEPLOYMENT;
+    if (!awaited || !faults.losesReply({ service: 'lambda', operation: 'Invoke', caller })) return result;
+    recorder.sayOnce('Lambda', 'loses the reply of an invocation');
+    return new Promise(() => {});
+  }
+
+  async #run(functionArn: string, payload: unknown, caller: string): Promise<unknown> {
     const theirs = this.#userFunctions.get(functionArn.split(':', 7).join(':'));
     if (theirs) return theirs(payload);
     const deployed = this.#disposed ? undefined : this.#functions.get(functionArn);

@@ -7,6 +7,7 @@ import { Attacher } from './attacher.ts';
 import { Kubelets } from './kubelets.ts';
 import { Nodes } from './nodes.ts';
 import { Objects } from './objects.ts';
+import { OtherTool } from './other-tool.ts';
 import { PodReaper } from './pod-reaper.ts';
 import { KubernetesProxy } from './proxy.ts';
 import { Settler } from './settler.ts';
@@ -18,6 +19,7 @@ export interface Cluster {
   readonly view: ClusterView;
   readonly proxy: KubernetesProxy;
   readonly objects: Objects;
+  readonly otherTool: OtherTool;
   readonly nodes: Nodes;
   readonly kubelets: Kubelets;
   readonly settler: Settler;
@@ -57,5 +59,5 @@ export async function attachCluster(
   });
   const proxy = new KubernetesProxy({ world, server, eks, timestamps, onWrite: onChange });
   eks.endpoint = { url: await proxy.start(resources), certificate: server.certificate };
-  return { view, proxy, objects, nodes, kubelets, settler };
+  return { view, proxy, objects, otherTool: new OtherTool(admin, view), nodes, kubelets, settler };
 }

@@ -94,7 +94,7 @@ export class KubernetesProxy {
     const after = await world.triggers.before(record);
 
     const watching = call.operation.startsWith('watch');
-    const fault = world.faults.strike(record);
+    const fault = world.faults.strike(record) ?? (world.faults.losesReply(record) ? 'lost-reply' : undefined);
     const { path, expired, rewrite }: PagePlan = fault ? { path: url } : this.paging.plan(url, record);
     const failure = fault === 'lost-reply' ? (watching ? 'hang' : undefined) : expired ? 'expired' : fault;
     if (failure || !eks.endpoint) {

@@ -99,14 +99,15 @@ export class SimulatedPod {
       containerStatuses: this.#containers({ running: { startedAt } }, false),
     });
     this.scheduleExit();
-    if (this.#behaviour.startupMs === Number.POSITIVE_INFINITY) return;
+    const startupMs = this.#behaviour[this.#world.recorder.zero === undefined ? 'startupMs' : 'laterStartupMs'];
+    if (startupMs === Number.POSITIVE_INFINITY) return;
     this.#startup = setTimeout(() => {
       this.#stopStarting();
       this.#record.readyAt = Date.now();
       this.#say(`is Ready on node ${this.node}`);
       const containerStatuses = this.#containers({ running: { startedAt } }, true);
       this.#setStatus({ conditions: readiness(true), containerStatuses });
-    }, this.#behaviour.startupMs);
+    }, startupMs);
   }
 
   /** Honours `testbed/exit-at`, once time zero is known. */

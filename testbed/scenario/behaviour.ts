@@ -4,6 +4,7 @@ import { durationMs, durationOrNeverMs } from './duration.ts';
 
 const annotations = z.strictObject({
   'testbed/startup': durationOrNeverMs.default(1000),
+  'testbed/later-startup': durationOrNeverMs.optional(),
   'testbed/shutdown': durationOrNeverMs.default(1000),
   'testbed/exit-at': durationMs.optional(),
 });
@@ -23,6 +24,8 @@ export function readDetachMs(all: object | undefined, subject: string): number {
 /** How a simulated pod behaves. Infinity means never. */
 export interface Behaviour {
   readonly startupMs: number;
+  /** For a pod that starts after time zero. */
+  readonly laterStartupMs: number;
   readonly shutdownMs: number;
   /** From time zero. */
   readonly exitAtMs?: number;
@@ -33,6 +36,7 @@ export function readBehaviour(all: object | undefined, subject: string): Behavio
   const read = readOurs(annotations, all, subject);
   return {
     startupMs: read['testbed/startup'],
+    laterStartupMs: read['testbed/later-startup'] ?? read['testbed/startup'],
     shutdownMs: read['testbed/shutdown'],
     exitAtMs: read['testbed/exit-at'],
   };

@@ -17,6 +17,7 @@ const trigger = z.strictObject({
 const deliver = z.int().min(0).max(100).default(1);
 const warmPool = z.literal('WarmPool').optional();
 const size = z.int().min(0).optional();
+const pods = z.strictObject({ node: z.string(), labels: z.record(z.string(), z.string()).default({}) });
 const map = z.record(z.string(), z.unknown());
 
 function step<Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) {
@@ -60,6 +61,8 @@ function schemasIn(folder: string) {
         namespace: z.string().optional(),
       }),
     }),
+    evictPods: step('evictPods', { evictPods: pods }),
+    deletePods: step('deletePods', { deletePods: pods }),
     fault: step('fault', {
       fault: z.enum(FAULT_SERVICES),
       mode: z.enum(FAULT_MODES),

@@ -84,6 +84,14 @@ const STEPS: { readonly [Name in Step['step']]: (step: StepOf<Name>, stage: Stag
     say(stage, `deletes ${step.delete.kind} ${step.delete.name}`);
     return stage.cluster.objects.delete(step.delete);
   },
+  evictPods({ evictPods: pods }, stage) {
+    say(stage, `evicts pods from node ${pods.node}, as another tool`);
+    return stage.cluster.otherTool.remove(pods, 'eviction');
+  },
+  deletePods({ deletePods: pods }, stage) {
+    say(stage, `deletes pods from node ${pods.node}, as another tool`);
+    return stage.cluster.otherTool.remove(pods, 'delete');
+  },
   fault(step, stage) {
     const span = step.times
       ? `${step.times} call(s)`
