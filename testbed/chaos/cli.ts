@@ -8,15 +8,16 @@ import { planFor } from './plan.ts';
 import { runChaos } from './run.ts';
 import { scenarioFor } from './scenario.ts';
 
-const USAGE = `Usage: npm run chaos -- [--runs N] [--seed S] [--print]
+const USAGE = `Usage: npm run chaos -- [--runs N] [--seed S] [--release COMMIT] [--print]
 
 Runs the seeds from S (1) on, N (20) in all. A seed fixes the scenario, but not the timing of the control plane.
-  --print  print the scenario of seed S, for npm start, and run nothing`;
+  --release COMMIT  run that commit's build, in place of the working tree's
+  --print           print the scenario of seed S, for npm start, and run nothing`;
 
-function readArguments(): { runs: number; seed: number; print?: boolean; help?: boolean } {
+function readArguments(): { runs: number; seed: number; release?: string; print?: boolean; help?: boolean } {
   try {
     const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
-    const { values } = parseArgs({ options: { runs: text, seed: text, print: flag, help: flag } });
+    const { values } = parseArgs({ options: { runs: text, seed: text, release: text, print: flag, help: flag } });
     const whole = (name: string, value: string, least: number): number => {
       if (/^\d{1,9}$/.test(value) && Number(value) >= least) return Number(value);
       throw new Error(`--${name} must be a whole number from ${least} to 999999999, and is "${value}"`);
@@ -28,16 +29,16 @@ function readArguments(): { runs: number; seed: number; print?: boolean; help?: 
 }
 
 await runCommand(async (signal) => {
-  const { runs, seed: first, print, help } = readArguments();
+  const { runs, seed: first, release, print, help } = readArguments();
   if (help || print) {
-    console.log(help ? USAGE : stringify(scenarioFor(await planFor(first)), { aliasDuplicateObjects: false }));
+    console.log(help ? USAGE : stringify(scenarioFor(await planFor(first), release), { aliasDuplicateObjects: false }));
     return STATUS.held;
   }
 
   await using rig = new Rig();
   const failed: number[] = [];
   for (let seed = first; seed < first + runs; seed++) {
-    const { report, broken } = await runChaos(seed, { rig, signal });
+    const { report, broken } = await runChaos(seed, { rig, signal, release });
     const outcomes = report.executions
       .filter(({ machine }) => machine === 'drain' || machine === 'interruption')
       .map(({ output, error, status }) => error ?? (output as { outcome?: string } | null)?.outcome ?? status);
@@ -45,8 +46,10 @@ await runCommand(async (signal) => {
     for (const line of broken) console.log(`  ${line}`);
     if (broken.length > 0) failed.push(seed);
   }
-  console.log(`\n${runs - failed.length} of ${runs} runs kept promises 1 to 4.`);
+  console.log(`\n${runs - failed.length} of ${runs} runs kept the promises.`);
   if (failed.length === 0) return STATUS.held;
-  console.log(`To look at one: npm run -s chaos -- --seed ${failed[0]} --print > chaos.yaml; npm start -- chaos.yaml`);
+  const which = `--seed ${failed[0]}${release === undefined ? '' : ` --release ${release}`}`;
+  console.log(`Broken: ${failed.join(', ')}`);
+  console.log(`To look at one: npm run -s chaos -- ${which} --print > chaos.yaml; npm start -- chaos.yaml`);
   return STATUS.unmet;
 });

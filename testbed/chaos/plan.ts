@@ -1,67 +1,154 @@
-// One random run, as plain facts that both the scenario and the checks are made from. Times are seconds.
+// One random run, as plain facts that both the scenario and the checks are made from. Times are seconds from the moment
+// at which the victims are taken. Each choice lists its mildest value first, which is what a failure shrinks to.
 import * as fc from 'fast-check';
 
-const oneOf = fc.constantFrom;
-const sometimes = (percent: number): fc.Arbitrary<boolean> => fc.nat(99).map((roll) => roll < percent);
+const FOR_GOOD = Number.POSITIVE_INFINITY;
+const [HOUR, WEEK] = [3600, 604_800];
+/** How long a run is watched when its deadline is further off. Each simulated minute costs real time. */
+const WATCH_SECONDS = 1200;
 
-const workload = fc.record({
-  kind: oneOf('Pod', 'Deployment', 'Deployment', 'StatefulSet', 'DaemonSet'),
-  replicas: oneOf(1, 2, 3),
-  graceSeconds: oneOf(1, 30, 30, 120, 600, 43_200),
-  shutdown: oneOf<number | 'never'>(0, 1, 20, 100, 500, 'never'),
-  startup: oneOf<number | 'never'>(1, 1, 1, 45, 200, 'never'),
-  budget: oneOf('none', 'none', 'one-at-a-time', 'never'),
-  marked: sometimes(20),
-  critical: sometimes(15),
-});
+const oneOf = fc.constantFrom;
+const sometimes = (percent: number): fc.Arbitrary<boolean> => fc.nat(99).map((roll) => roll >= 100 - percent);
+const maybe = <T>(percent: number, value: fc.Arbitrary<T>): fc.Arbitrary<T | undefined> =>
+  fc.tuple(sometimes(percent), value).map(([present, it]) => (present ? it : undefined));
 
 /** Drains are busiest in their first seconds, so half of the trouble comes then. */
-const moment = fc.oneof(oneOf(0, 0.3, 0.6, 1, 2, 5), fc.integer({ min: 6, max: 400 }));
+const moment = fc.oneof(oneOf(0, 0, 0.3, 0.6, 1, 2, 5), fc.integer({ min: 6, max: 300 }));
 
+const workload = fc.record({
+  /** A Pod has no owner. It and a Job's one pod run once, and are not replaced. */
+  kind: oneOf('Deployment', 'Deployment', 'Deployment', 'StatefulSet', 'StatefulSet', 'Pod', 'Job', 'DaemonSet'),
+  replicas: oneOf(1, 2, 2, 3),
+  graceSeconds: oneOf(30, 30, 1, 120, 600, 12 * HOUR, WEEK, WEEK),
+  shutdown: oneOf<number | 'never'>(1, 0, 20, 20, 100, 500, 'never'),
+  startup: oneOf<number | 'never'>(1, 1, 10, 45, 200, 'never'),
+  /** The pods that are there at the start are Ready, and their replacements never are. */
+  replacementsFail: sometimes(12),
+  /** When a pod that runs once has done its work. */
+  finishesAt: maybe(40, oneOf(20, 150, 500)),
+  budget: oneOf('none', 'none', 'one-at-a-time', 'one-at-a-time', 'never'),
+  /** What an admission policy denies for its pods. */
+  denied: maybe(15, oneOf('evictions', 'deletes', 'both', 'both')),
+  /** It has the do-not-disrupt annotation. */
+  marked: sometimes(20),
+  critical: sometimes(15),
+  /** Another tool evicts or deletes its pods on the first victim. At 0 that comes before the victim is taken. */
+  otherTool: maybe(20, fc.record({ at: moment, by: oneOf('eviction', 'delete') })),
+});
+
+/** A service fails every call for a time. */
 const fault = fc.record({
   at: moment,
-  service: oneOf('kubernetes', 'kubernetes', 'autoscaling', 'lambda'),
-  mode: oneOf('error', 'throttle', 'hang', 'forbidden'),
-  seconds: oneOf(3, 20, 20, 90, 400, Number.POSITIVE_INFINITY),
+  service: oneOf('kubernetes', 'kubernetes', 'autoscaling', 'autoscaling', 'lambda', 'lambda', 'elb'),
+  mode: oneOf('error', 'throttle', 'hang', 'forbidden', 'lost-reply'),
+  seconds: oneOf(3, 20, 20, 90, 130, 400, 2100, FOR_GOOD),
+});
+
+const write = oneOf('delete pods', 'delete pods', 'create pods/eviction', 'patch nodes');
+
+/** The next such call fails, once. */
+const glitch = fc.record({
+  at: fc.oneof(oneOf(0), moment),
+  operation: fc.oneof(write, oneOf('delete pods', 'RecordLifecycleActionHeartbeat', 'CompleteLifecycleAction')),
+  mode: oneOf('lost-reply', 'lost-reply', 'throttle'),
 });
 
 const mishap = fc.record({
   at: moment,
-  what: oneOf('kill', 'kubeletDown', 'deleteNode', 'replaceNode', 'complete', 'spot', 'abort', 'abort'),
+  what: oneOf(
+    'complete',
+    'complete',
+    'spot',
+    'spot',
+    'abort',
+    'abort',
+    'kill',
+    'kubeletDown',
+    'deleteNode',
+    'replaceNode',
+  ),
 });
 
-const victim = fc.record({
-  deliveries: oneOf(1, 1, 1, 1, 2, 0),
-  cordonedByAdmin: sometimes(15),
-  mishap: fc.option(mishap, { freq: 2, nil: undefined }),
-});
+const victim = fc
+  .record({
+    /** It gets a Spot warning at 0, and never reaches our hook. */
+    spotOnly: sometimes(12),
+    deliveries: oneOf(1, 1, 1, 1, 1, 1, 2, 0),
+    cordonedByAdmin: sometimes(15),
+    pause: maybe(20, fc.record({ at: oneOf(0, 2, 10, 25, 100), seconds: oneOf(20, 200, 400, FOR_GOOD) })),
+    forceAt: maybe(12, moment),
+    mishap: maybe(35, mishap),
+  })
+  .map((it) => {
+    // Nothing makes up for a warning that is lost or whose execution is stopped, and there is no action to complete.
+    const needsHook = ['complete', 'spot', 'abort'].includes(it.mishap?.what ?? '');
+    return it.spotOnly ? { ...it, deliveries: it.deliveries || 1, mishap: needsHook ? undefined : it.mishap } : it;
+  });
 
-const plan = fc.record({
-  timeoutSeconds: oneOf(30, 60, 180, Number.POSITIVE_INFINITY),
-  maxHoldSeconds: oneOf(60, 240),
-  deadlineSeconds: oneOf(180, 420, 900),
-  onTimeout: oneOf('delete', 'delete', 'delete', 'delete', 'retain'),
-  retentionPolicy: sometimes(60),
+const choices = fc.record({
+  timeoutSeconds: oneOf(60, 30, 60, 180, 900, FOR_GOOD),
+  maxHoldSeconds: oneOf(240, 60, HOUR),
+  deadlineSeconds: oneOf(900, 900, 420, 240, 120, 48 * HOUR, 48 * HOUR),
+  onTimeout: oneOf('delete', 'delete', 'delete', 'retain'),
+  retentionPolicy: sometimes(75),
   otherHook: sometimes(20),
-  victims: fc.array(victim, { minLength: 1, maxLength: 2 }),
+  /**
+   * Where the pods can go: to a `spare` node, to the victims' `replacements`, to the first node of a `successor` group
+   * while theirs is set to 0, or `nowhere`, with the group at 0 and no other Node.
+   */
+  room: oneOf('spare', 'spare', 'spare', 'spare', 'replacements', 'replacements', 'successor', 'nowhere'),
+  /** How long a new instance takes to join. */
+  joinSeconds: oneOf(20, 100),
+  /** The deregistration delay of a target group that holds the victims. */
+  loadBalancerSeconds: maybe(25, oneOf(20, 300)),
+  victims: fc.oneof(fc.array(victim, { minLength: 1, maxLength: 1 }), fc.array(victim, { minLength: 1, maxLength: 2 })),
   workloads: fc.array(workload, { minLength: 1, maxLength: 4 }),
-  faults: fc.array(fault, { maxLength: 3 }),
+  faults: fc.oneof(fc.array(fault, { maxLength: 1 }), fc.array(fault, { maxLength: 3 })),
+  glitches: fc.array(glitch, { maxLength: 2 }),
+  /** Lambda loses the reply of the invocation that first makes this write. */
+  lostInvocation: maybe(12, write),
 });
+
+type Choices = typeof choices extends fc.Arbitrary<infer T> ? T : never;
 
 /** The settings, the workloads and the trouble of one run. */
-export type Plan = typeof plan extends fc.Arbitrary<infer T> ? T : never;
+export type Plan = Choices & {
+  /** When the run is cut off, or infinity if it goes on until nothing is open. The checks judge nothing later. */
+  untilSeconds: number;
+};
 export type Workload = Plan['workloads'][number];
 export type Victim = Plan['victims'][number];
+
+function untilOf({ deadlineSeconds, faults }: Choices): number {
+  if (deadlineSeconds <= WATCH_SECONDS) return FOR_GOOD;
+  // While Lambda is down, time is cheap.
+  const longOutage = faults.some(({ service, seconds }) => service === 'lambda' && seconds > WATCH_SECONDS);
+  return longOutage ? 2.5 * WATCH_SECONDS : WATCH_SECONDS;
+}
+
+/** An emptied group takes every instance to the hook, and would take a namesake as soon as it joined. */
+function inEmptiedGroup(it: Victim): Victim {
+  if (it.spotOnly) return { ...it, spotOnly: false, mishap: { at: 0, what: 'spot' } };
+  return it.mishap?.what === 'replaceNode' ? { ...it, mishap: undefined } : it;
+}
+
+/** Every plan. */
+export const plans: fc.Arbitrary<Plan> = choices.map((it) => ({
+  ...it,
+  // A config may not have a longer timeout than its deadline.
+  timeoutSeconds: it.timeoutSeconds > it.deadlineSeconds ? FOR_GOOD : it.timeoutSeconds,
+  victims: isEmptied(it) ? it.victims.map(inEmptiedGroup) : it.victims,
+  untilSeconds: untilOf(it),
+}));
 
 /** The same seed always gives the same plan. */
 export async function planFor(seed: number): Promise<Plan> {
   // The first values that a seed gives are close to those of its neighbours.
-  return (await fc.sample(plan, { seed, numRuns: 10 })).at(-1) as Plan;
+  return (await fc.sample(fc.noBias(plans), { seed, numRuns: 10 })).at(-1) as Plan;
 }
 
-/** The names that a plan's parts have in its scenario. */
-export const names = {
-  instance: (index: number): string => `i-0a${index}`,
-  node: (index: number): string => `victim-${index}`,
-  workload: (index: number): string => `app-${index}`,
-};
+/** Whether its pod is not restarted, and has work to finish. */
+export const runsOnce = ({ kind }: Workload): boolean => kind === 'Pod' || kind === 'Job';
+
+/** Whether the group is set to 0, and no Node but the victims' exists at the start. */
+export const isEmptied = ({ room }: Pick<Plan, 'room'>): boolean => room === 'successor' || room === 'nowhere';

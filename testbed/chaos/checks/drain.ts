@@ -1,0 +1,85 @@
+// One victim's drain as its user knows it: what they set, what they did, and what became of their pods.
+import type { ActionRecord } from '../../report/report.ts';
+import { FOREIGN, names } from '../names.ts';
+import type { Plan, Victim, Workload } from '../plan.ts';
+import type { Evidence, ExecutionRow, PodRow } from './evidence.ts';
+import { type Cause, type Trouble, troubleOf } from './trouble.ts';
+
+export const NEVER = Number.POSITIVE_INFINITY;
+/** No user minds what happens this close to a deadline. */
+export const SLACK_SECONDS = 30;
+/** Nothing can be expected to react to what happened less than this long before. */
+export const MOMENT_SECONDS = 3;
+const SPOT_NOTICE_SECONDS = 120;
+
+/** A pod that ran on the victim. */
+export interface Resident extends PodRow {
+  readonly workload: Workload;
+}
+
+/** Times are seconds, and one that never came is infinity. */
+export interface Drain {
+  readonly plan: Plan;
+  readonly report: Evidence;
+  readonly victim: Victim;
+  readonly instance: string;
+  /** Absent for an instance that only had a Spot warning. */
+  readonly action?: ActionRecord;
+  readonly closedAt: number;
+  readonly executions: readonly ExecutionRow[];
+  readonly pods: readonly Resident[];
+  readonly trouble: readonly Trouble[];
+  /** When the Spot warning came. */
+  readonly warnedAt: number;
+  /** The configured one or, if that is sooner, the end of the Spot notice. */
+  readonly deadline: number;
+  /** When something other than Spot took the node away. */
+  readonly lostAt: number;
+  /** When the instance's end was settled: its action closed, and it was not retained, or Spot took it. */
+  readonly releasedAt: number;
+}
+
+/** The drain of a plan's victim. */
+export function drainOf(plan: Plan, report: Evidence, victim: Victim, index: number): Drain {
+  const instance = names.instance(index);
+  const action = report.actions.find((it) => it.instance === instance && it.hook !== FOREIGN.hook);
+  const closedAt = action?.closedAt ?? NEVER;
+  const when = (...kinds: string[]): number =>
+    victim.mishap && kinds.includes(victim.mishap.what) ? victim.mishap.at : NEVER;
+  const warnedAt = victim.spotOnly ? 0 : when('spot');
+  const reclaimedAt = warnedAt + SPOT_NOTICE_SECONDS;
+  const retained = plan.retentionPolicy && action?.result === 'ABANDON';
+  return {
+    ...{ plan, report, victim, instance, action, closedAt, warnedAt },
+    executions: report.executions.filter(
+      ({ machine, name }) => (machine === 'drain' || machine === 'interruption') && name.includes(instance),
+    ),
+    pods: report.pods.flatMap((pod) => {
+      const workload = plan.workloads.find((_, at) => pod.labels.app === names.workload(at));
+      return workload && pod.instance === instance ? { ...pod, workload } : [];
+    }),
+    trouble: troubleOf(plan, victim),
+    deadline: Math.min(plan.deadlineSeconds, reclaimedAt),
+    lostAt: when('kill', 'kubeletDown', 'deleteNode', 'replaceNode'),
+    releasedAt: Math.min(retained ? NEVER : closedAt, reclaimedAt),
+  };
+}
+
+/** When the product evicted or deleted a pod that still ran. */
+export function takenAt({ signalledBy, signalledAt, endedAt }: PodRow): number {
+  const byProduct = signalledBy === 'eviction' || signalledBy === 'delete';
+  return byProduct && signalledAt !== null && signalledAt <= (endedAt ?? NEVER) ? signalledAt : NEVER;
+}
+
+/** The trouble at any time in a span, of some causes or of any. */
+export function troubleIn({ trouble }: Drain, from: number, to: number, ...causes: Cause[]): Trouble[] {
+  return trouble.filter((it) => it.from <= to && it.to >= from && (causes.length === 0 || causes.includes(it.cause)));
+}
+
+/** The executions that were running at a time. */
+export function runningAt({ executions }: Drain, time: number): ExecutionRow[] {
+  return executions.filter(({ startedAt, endedAt }) => startedAt <= time && time <= (endedAt ?? NEVER));
+}
+
+/** A time, as a line gives it. */
+export const at = (seconds: number): string => `at ${Math.round(seconds)} s`;

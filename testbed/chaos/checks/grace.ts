@@ -1,0 +1,69 @@
+import { at, type Drain, MOMENT_SECONDS, NEVER, type Resident, SLACK_SECONDS, takenAt, troubleIn } from './drain.ts';
+import { delayOf } from './trouble.ts';
+
+function gotTooLittleGrace({ deadline }: Drain, pod: Resident): string | undefined {
+  const { signalledAt, graceSeconds, endedAt, workload } = pod;
+  if (signalledAt === null || signalledAt >= (endedAt ?? NEVER)) return undefined;
+  const owed = Math.max(1, Math.min(workload.graceSeconds, deadline - signalledAt - SLACK_SECONDS));
+  if ((graceSeconds ?? 0) >= owed) return undefined;
+  return `got ${graceSeconds} s of its ${workload.graceSeconds} s of grace ${at(signalledAt)}, though there was time for more`;
+}
+
+function diedInGrace(drain: Drain, pod: Resident, signalledAt: number): string | undefined {
+  const { releasedAt, deadline, plan } = drain;
+  // Whatever finds an action that has no execution comes by only now and then.
+  const orphaned = troubleIn(drain, 0, releasedAt, 'execution').length > 0;
+  if (releasedAt >= deadline - SLACK_SECONDS * (orphaned ? 3 : 1)) return undefined;
+  // It cannot know of a grace period that another tool began out of its sight.
+  const unseen =
+    takenAt(pod) === NEVER &&
+    (signalledAt > releasedAt - MOMENT_SECONDS ||
+      troubleIn(drain, 0, signalledAt + SLACK_SECONDS + delayOf(plan), 'kubernetes', 'lambda', 'execution').some(
+        ({ to }) => to >= signalledAt && troubleIn(drain, releasedAt, releasedAt).length > 0,
+      ));
+  if (unseen) return undefined;
+  return `had its grace period ended early: the instance was let go ${at(releasedAt)}, with the deadline ${at(deadline)}`;
+}
+
+function diedUnwarned(drain: Drain, { workload, boundAt }: Resident): string | undefined {
+  const { releasedAt, deadline, plan, action, warnedAt } = drain;
+  if (workload.kind === 'DaemonSet' || boundAt > releasedAt - MOMENT_SECONDS) return undefined;
+  const cannotBeTaken = workload.denied === 'both' || (workload.denied === 'deletes' && workload.budget !== 'none');
+  if (cannotBeTaken) return undefined;
+  const atDeadline = releasedAt >= deadline - SLACK_SECONDS;
+  if (atDeadline && plan.lostInvocation) return undefined;
+
+  // An event proves nothing until Auto Scaling has confirmed its action. A Spot warning has no action.
+  const confirmedAt = Math.min(action?.heartbeats[0] ?? NEVER, warnedAt);
+  const unconfirmed = confirmedAt > releasedAt - SLACK_SECONDS ? (['autoscaling'] as const) : [];
+  const causes = ['kubernetes', 'lambda', 'execution', ...unconfirmed] as const;
+  if (troubleIn(drain, releasedAt - SLACK_SECONDS, releasedAt, ...causes).length === 0) {
+    return `died unwarned ${at(releasedAt)}, though the cluster answered`;
+  }
+  const since = Math.min(...troubleIn(drain, 0, releasedAt, ...causes).map(({ from }) => from));
+  const { forceAt = NEVER } = drain.victim;
+  if (atDeadline || releasedAt >= Math.min(since + plan.timeoutSeconds - SLACK_SECONDS, forceAt)) return undefined;
+  return `died unwarned ${at(releasedAt)}: a fault was not waited out for drain.timeout`;
+}
+
+function cutShort(drain: Drain, pod: Resident): string | undefined {
+  const { action, closedAt, releasedAt, lostAt } = drain;
+  if (lostAt <= Math.min(pod.endedAt ?? NEVER, releasedAt)) return undefined;
+  if (pod.workload.kind === 'DaemonSet' && takenAt(pod) < NEVER) return 'was taken from its DaemonSet';
+  const shortened = gotTooLittleGrace(drain, pod);
+  // An action that we did not close is a matter for promises 1 and 8.
+  const notOurDoing = releasedAt === closedAt && action?.closedBy !== 'product';
+  if (shortened || pod.ended !== 'instance-lost' || notOurDoing) return shortened;
+  const { signalledAt } = pod;
+  return signalledAt !== null && signalledAt <= releasedAt
+    ? diedInGrace(drain, pod, signalledAt)
+    : diedUnwarned(drain, pod);
+}
+
+/** Promise 2: each pod gets SIGTERM and its whole grace period, unless the deadline comes first or the node is lost. */
+export function noPodIsCutShort(drain: Drain): string[] {
+  return drain.pods.flatMap((pod) => {
+    const problem = cutShort(drain, pod);
+    return problem ? `${pod.name} ${problem}` : [];
+  });
+}

@@ -1,0 +1,27 @@
+import { at, type Drain, MOMENT_SECONDS, runningAt, takenAt } from './drain.ts';
+import type { ExecutionRow } from './evidence.ts';
+import { overridden } from './refusals.ts';
+
+const allGreen = (executions: ExecutionRow[]): boolean =>
+  executions.length > 0 && executions.every(({ status }) => status === 'SUCCEEDED');
+
+function diedUnderGreen(drain: Drain): string[] {
+  const { action, closedAt, releasedAt, lostAt, pods } = drain;
+  // An action that was closed before we ever held it was never ours to answer for.
+  if (!action?.heartbeats.length || releasedAt !== closedAt || lostAt <= closedAt + MOMENT_SECONDS) return [];
+  if (!allGreen(runningAt(drain, closedAt).filter(({ machine }) => machine === 'drain'))) return [];
+  return pods
+    .filter(
+      ({ workload, boundAt, ended }) =>
+        workload.kind !== 'DaemonSet' && boundAt < closedAt && ended === 'instance-lost',
+    )
+    .map(({ name }) => `the action closed ${at(closedAt)} while ${name} still ran, and the execution succeeded`);
+}
+
+/** Promise 8: an execution does not succeed if it overrode a refusal, or if its action closed on running pods. */
+export function greenMeansUnharmed(drain: Drain): string[] {
+  const hidden = overridden(drain)
+    .filter((pod) => allGreen(runningAt(drain, takenAt(pod))))
+    .map((pod) => `${pod.name} was taken against a refusal ${at(takenAt(pod))}, and the execution succeeded`);
+  return [...hidden, ...diedUnderGreen(drain)];
+}
