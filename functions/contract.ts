@@ -8,14 +8,21 @@ export const ANNOTATIONS = {
   excluded: 'eks-node-lifecycle/excluded',
   /** The value that the label had before, where it had one. */
   exclusionWas: 'eks-node-lifecycle/exclusion-was',
+  /** The Node's protection from Cluster Autoscaler is ours. Its value is the one that we replaced, or empty. */
+  scaleDownWas: 'eks-node-lifecycle/scale-down-was',
   /** The number of the wave that met a refusal, a space, and its start, for an execution that takes the drain over. */
   wave: 'eks-node-lifecycle/wave',
   /** This Node's drain is about to override a PodDisruptionBudget. */
   overriding: 'eks-node-lifecycle/overriding',
+  /** The latest override, as JSON, written just before it is made. */
+  overrode: 'eks-node-lifecycle/overrode',
+  /** The drain's start plus its pauses and, while it is paused, a space and since when. */
+  clock: 'eks-node-lifecycle/clock',
   /** When EC2 takes the Spot instance back. */
   reclaimedAt: 'eks-node-lifecycle/reclaimed-at',
-  /** Set to "true" by an operator. */
+  /** An operator sets these two to "true". */
   pause: 'eks-node-lifecycle/pause',
+  force: 'eks-node-lifecycle/force',
 } as const;
 
 /** The tag by which a group that the app defines is known. Its value is the cluster's name. */
@@ -82,8 +89,10 @@ export interface UserSteps {
   readonly launchCheck?: string;
 }
 
-/** The rules of our ClusterRole. The construct installs them, and the preflight and the sweeper check them. */
-export const CLUSTER_RULES: readonly { apiGroups: [string]; resources: string[]; verbs: string[] }[] = [
+type ClusterRule = { apiGroups: [string]; resources: string[]; verbs: string[] };
+
+/** The rules of our ClusterRole that a drain cannot do without. The preflight and the sweeper check them. */
+export const CLUSTER_RULES: readonly ClusterRule[] = [
   { apiGroups: [''], resources: ['nodes'], verbs: ['get', 'list', 'watch', 'patch'] },
   { apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch', 'delete'] },
   { apiGroups: [''], resources: ['pods/eviction'], verbs: ['create'] },
@@ -93,6 +102,11 @@ export const CLUSTER_RULES: readonly { apiGroups: [string]; resources: string[];
   { apiGroups: ['storage.k8s.io'], resources: ['volumeattachments'], verbs: ['list', 'watch'] },
   { apiGroups: ['apps'], resources: ['replicasets', 'statefulsets'], verbs: ['list'] },
   { apiGroups: ['batch'], resources: ['jobs'], verbs: ['list'] },
+];
+
+/** The rest of it. A role that was applied by hand may lack these, and a drain's report then says what it skipped. */
+export const OPTIONAL_RULES: readonly ClusterRule[] = [
+  { apiGroups: [''], resources: ['pods/status'], verbs: ['patch'] },
 ];
 
 /** Our hooks' heartbeat timeout. AWS holds an instance for 100 times this, up to 48 hours. */

@@ -1,4 +1,4 @@
-import { CLUSTER_RULES } from '../functions/contract.ts';
+import { CLUSTER_RULES, OPTIONAL_RULES } from '../functions/contract.ts';
 
 /** The Kubernetes group that the access entry gives our function. */
 export const KUBERNETES_GROUP = 'eks-node-lifecycle';
@@ -9,7 +9,7 @@ export function rbacObjects(name: string): object[] {
   const apiVersion = `${apiGroup}/v1`;
   const metadata = { name, labels: { 'app.kubernetes.io/name': 'eks-node-lifecycle' } };
   return [
-    { apiVersion, kind: 'ClusterRole', metadata, rules: CLUSTER_RULES },
+    { apiVersion, kind: 'ClusterRole', metadata, rules: [...CLUSTER_RULES, ...OPTIONAL_RULES] },
     {
       apiVersion,
       kind: 'ClusterRoleBinding',

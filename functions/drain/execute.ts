@@ -1,13 +1,24 @@
 // Carries out a drain's actions. What to do, and what a result means, is for `policy/drain/` to say.
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
+import { startExecution } from '../aws/index.ts';
 import type { Cluster } from '../kubernetes/cluster.ts';
-import { ClusterError, hasCode } from '../kubernetes/cluster-error.ts';
-import { ANNOTATIONS, formatTime, type Node, nameOf, type Pod, type Refusal } from '../model/index.ts';
+import { ClusterError, denialIn, hasCode } from '../kubernetes/cluster-error.ts';
+import {
+  ANNOTATIONS,
+  describeError,
+  ENV,
+  formatTime,
+  type Node,
+  type Notice,
+  nameOf,
+  type Pod,
+  type Refusal,
+} from '../model/index.ts';
 import type { ActionResult, Answers, Drain, DrainAction, Removal } from '../policy/drain/index.ts';
 import { describeOverride, graceWithin, rivalsOf } from '../policy/drain/index.ts';
 import { cordon, exclude } from '../policy/node-changes.ts';
-import { askUserStep, keepOpen, logger, type Scope, warnOf } from '../runtime/index.ts';
+import { abortWithin, askUserStep, environment, keepOpen, logger, type Scope, warnOf } from '../runtime/index.ts';
 import { checkGroup, readDestination } from './group.ts';
 import { deregister } from './load-balancers.ts';
 import type { Observer } from './observer.ts';
@@ -16,18 +27,22 @@ const CONCURRENT_REQUESTS = 20;
 const CONCURRENT_READS = 5;
 /** From a claim to the second try. */
 const CLAIM_WAIT_MS = 2_000;
+/** For a call to AWS that the pods must not wait for. */
+const SIDE_CALL_MS = 2_000;
 
 /** What an action works with. `now` is the time of its decision. */
 type Context = Scope & { readonly drain: Drain; readonly observer: Observer; readonly now: number };
 type Reply = Omit<ActionResult, 'action'>;
 
 function faultOf(error: unknown): Reply {
-  const unanswered = error instanceof ClusterError && !error.status;
+  const unanswered = error instanceof ClusterError && (error.status?.code ?? 500) >= 500;
   return { fault: { error, is: hasCode(error, 429) ? 'throttled' : unanswered ? 'unanswered' : 'other' } };
 }
 
-async function remove(removal: Removal, { cluster, drain }: Context): Promise<Reply> {
+async function remove(removal: Removal, { cluster, drain, now }: Context): Promise<Reply> {
   const { pod } = removal;
+  const noCondition =
+    removal.do === 'delete' && (await cluster.pods.setDisruptionTarget(pod, now).catch(describeError));
   // It may have waited behind slow requests, so what is left of the deadline is worked out only now.
   const at = Date.now();
   const grace = graceWithin(pod, drain, at);
@@ -37,7 +52,7 @@ async function remove(removal: Removal, { cluster, drain }: Context): Promise<Re
     logger.warn('Overrode a refusal', { pod: nameOf(pod), what });
     cluster.events.record(pod, 'Warning', 'Forced', `To drain its node, this pod was ${what}.`, at);
   }
-  return { ...done, sent: { at, graceSeconds: grace ?? pod.graceSeconds } };
+  return { ...done, noCondition: noCondition || undefined, sent: { at, graceSeconds: grace ?? pod.graceSeconds } };
 }
 
 async function cordonOnce(node: Node, action: DrainAction & { do: 'cordon' }, context: Context): Promise<Reply> {
@@ -45,12 +60,12 @@ async function cordonOnce(node: Node, action: DrainAction & { do: 'cordon' }, co
   const changed = !node.unschedulable;
   const closed = changed && (await keepOpen(drain, now, signal, action.heartbeatWithinMs));
   if (closed) return { answers: { cordon: { changed, closed } } };
-  await observer.change((current) => cordon(current, now));
+  const refused = await observer.change((current) => cordon(current, now)).catch(denialIn);
   if (action.reclaimedAt) await observer.annotate(ANNOTATIONS.reclaimedAt, formatTime(action.reclaimedAt));
   const message = `Draining instance ${drain.instanceId} (${drain.kind}).`;
   const isFirst = observer.node && drain.state.cordonedAt === undefined;
   if (isFirst) cluster.events.record(node, 'Normal', 'DrainStarted', message, now);
-  return { answers: { cordon: { changed } } };
+  return { answers: { cordon: refused ? { changed: false, refused } : { changed } } };
 }
 
 /** The pods go all the same, so a failure here is no fault. */
@@ -69,14 +84,23 @@ async function readOwners(pods: readonly Pod[], cluster: Cluster): Promise<Answe
   return found;
 }
 
+/** Resolves with whether the message is on its way, from this execution or another. */
+async function notify({ name, text }: DrainAction & { do: 'notify' }, { drain, signal }: Context): Promise<boolean> {
+  const input: Notice = { notice: { instance: drain.instanceId, text } };
+  const start = startExecution(environment(ENV.notifyMachine), name, input, abortWithin(SIDE_CALL_MS, signal));
+  return (await start.catch((error) => warnOf('Could not send the message before an override', error))) !== undefined;
+}
+
 async function perform(action: DrainAction, node: Node, context: Context): Promise<Reply | undefined> {
-  const { drain, observer, cluster, now } = context;
+  const { drain, observer, cluster, signal, now } = context;
   switch (action.do) {
     case 'evict':
     case 'delete':
       return remove(action, context);
     case 'cordon':
       return cordonOnce(node, action, context);
+    case 'heartbeat':
+      return { answers: { heartbeat: { closed: await keepOpen(drain, now, abortWithin(SIDE_CALL_MS, signal), 0) } } };
     case 'read-pods':
       return void (await observer.readPods(node.name));
     case 'read-pdbs':
@@ -98,8 +122,10 @@ async function perform(action: DrainAction, node: Node, context: Context): Promi
       return { answers: { owners: await readOwners(action.pods, cluster) } };
     case 'read-destination':
       return { answers: { destination: await readDestination(drain, context) } };
+    case 'read-cordoned':
+      return { answers: { cordoned: { nodes: (await cluster.nodes.list({ cordoned: true })).items } } };
     case 'check-group':
-      return { answers: { group: await checkGroup(drain, action.hasPods, now, context) } };
+      return { answers: { group: await checkGroup(drain, action.wantsReplacement, now, context) } };
     case 'claim':
       await observer.annotate(ANNOTATIONS.overriding, new Date(now).toISOString());
       await sleep(CLAIM_WAIT_MS);
@@ -107,15 +133,27 @@ async function perform(action: DrainAction, node: Node, context: Context): Promi
     case 'release-claim':
       return void (await observer.annotate(ANNOTATIONS.overriding, null));
     case 'annotate':
-      await observer.annotate(action.key, action.value);
-      return { answers: { annotation: { value: action.value } } };
+      await observer.annotate(ANNOTATIONS[action.key], action.value);
+      return { answers: { [action.key]: { value: action.value } } };
+    case 'record-override':
+      // The pods' time is up, so they go whatever becomes of this.
+      await observer
+        .annotate(ANNOTATIONS.overrode, action.value)
+        .catch((it) => warnOf('Could not record an override', it));
+      return { answers: { overrode: { uids: action.pods.map(({ uid }) => uid) } } };
+    case 'announce':
+      for (const { pod, message } of action.events)
+        cluster.events.record(pod ?? node, 'Warning', 'DrainBlocked', message, now);
+      return undefined;
+    case 'notify':
+      return { answers: { notice: { sent: await notify(action, context) } } };
     case 'ask-step': {
       const subject = { instance: drain.instanceId, group: drain.group, node: node.name };
       return { answers: { [action.step]: { notDone: await askUserStep(action.step, subject, action.by) } } };
     }
     case 'leave-load-balancers':
       // The label keeps a controller from registering the instance again.
-      await observer.change((current) => exclude(current, now));
+      await observer.changeIfAllowed((current) => exclude(current, now));
       return { answers: { loadBalancers: { wait: await deregister(drain, action.by, context) } } };
   }
 }

@@ -2,10 +2,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { readGroup, readInstance, warmInstances } from '../aws/index.ts';
+import { denialIn } from '../kubernetes/cluster-error.ts';
 import { describeError, type Group, isLeavingService, type Node } from '../model/index.ts';
 import { type Answers, type Drain, instancesToCheck, type Reason, shortfallOf } from '../policy/drain/index.ts';
 import { cordon } from '../policy/node-changes.ts';
-import type { Scope } from '../runtime/index.ts';
+import { managedGroups, type Scope } from '../runtime/index.ts';
 
 const CONCURRENT_CORDONS = 3;
 const ROUNDS = 3;
@@ -41,7 +42,7 @@ async function cordonAll(ids: Set<string | undefined>, now: number, scope: Scope
     const open = await uncordoned(ids, scope);
     let conflict = false;
     const attempt = async (node: Node): Promise<void> => {
-      if (!conflict && !(await cluster.nodes.tryChange(node, cordon(node, now) ?? {}))) conflict = true;
+      if (!conflict && !(await cluster.nodes.tryChange(node, cordon(node, now) ?? {}).catch(denialIn))) conflict = true;
     };
     await pMap(shuffled(open), attempt, { concurrency: CONCURRENT_CORDONS });
     if (!conflict) return true;
@@ -60,8 +61,8 @@ async function countNotReady(ids: readonly string[], { state }: Drain, { cluster
   return ids.length - items.filter(({ ready, instanceId = '' }) => ready && ids.includes(instanceId)).length;
 }
 
-/** Cordons the group's other terminating nodes and then, if there are pods to move, checks for a replacement. */
-export async function checkGroup(drain: Drain, hasPods: boolean, now: number, scope: Scope): Promise<Answers['group']> {
+/** Cordons the group's other terminating nodes and then, if one is `wanted`, checks for a replacement. */
+export async function checkGroup(drain: Drain, wanted: boolean, now: number, scope: Scope): Promise<Answers['group']> {
   let { siblingsCordoned = false } = drain.state;
   const check = async (): Promise<Reason | undefined> => {
     const group = await readGroup(drain.group, scope.signal);
@@ -71,15 +72,17 @@ export async function checkGroup(drain: Drain, hasPods: boolean, now: number, sc
       siblingsCordoned = ids.size === 0 || (await cordonAll(ids, now, scope));
       if (!siblingsCordoned) return { is: 'siblings' };
     }
-    return hasPods ? shortfallOf(group, await countNotReady(instancesToCheck(group, drain), drain, scope)) : undefined;
+    return wanted ? shortfallOf(group, await countNotReady(instancesToCheck(group, drain), drain, scope)) : undefined;
   };
   const lacks = await check().catch((error): Reason => ({ is: 'group-unread', message: describeError(error) }));
   return { siblingsCordoned, lacks };
 }
 
-/** Where a pod could move to. A group whose maximum is 0 is being emptied for good. */
+/** Where a pod could move to. A group whose maximum is 0 is being emptied for good, but another may be taking over. */
 export async function readDestination({ group }: Drain, { cluster, signal }: Scope): Promise<Answers['destination']> {
   if ((await readGroup(group, signal).catch(() => undefined))?.max !== 0) return { is: 'group' };
+  const groups = await managedGroups(signal).catch(() => undefined);
+  if (!groups || groups.some(({ desired }) => desired > 0)) return { is: 'group' };
   const { items } = await cluster.nodes.list({ cordoned: false });
-  return { is: items.some(({ ready }) => ready) ? 'other-nodes' : 'none' };
+  return { is: items.length > 0 ? 'other-nodes' : 'none' };
 }

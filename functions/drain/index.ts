@@ -18,7 +18,7 @@ export async function drainNode(drain: Drain, start: Start, scope: Scope): Promi
       decide(now, watchBroke) {
         startedAt ??= now;
         for (const result of results.splice(0)) {
-          ({ state: drain.state, replies } = recordResult({ state: drain.state, replies }, result, now));
+          ({ state: drain.state, replies } = recordResult(drain, replies, result, now));
         }
         const seen = { ...start, ...observer.snapshot(), ...replies, startedAt, returnBy: scope.returnBy, watchBroke };
         const decision = decideDrain(drain, seen, now);

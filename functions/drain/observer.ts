@@ -1,7 +1,9 @@
 import type { Cluster } from '../kubernetes/cluster.ts';
+import { denialIn } from '../kubernetes/cluster-error.ts';
 import type { Watcher } from '../kubernetes/watcher.ts';
 import type { Attachment, Node, NodeChange, Pdb, Pod } from '../model/index.ts';
 import { ownerKeyOf, pdbsCovering, type Snapshot, sharedLabels } from '../policy/drain/index.ts';
+import { warnOf } from '../runtime/index.ts';
 
 /** Each watch is a connection. The other owners' replacements are seen by the next pass. */
 const MOST_WATCHED_OWNERS = 20;
@@ -48,10 +50,15 @@ export class Observer {
     this.#written = this.node && (await this.#cluster.nodes.update(this.node, wanted));
   }
 
+  /** Makes a change that the drain can do without, should an admission policy deny it. */
+  async changeIfAllowed(wanted: (node: Node) => NodeChange | undefined): Promise<void> {
+    await this.change(wanted).catch((error: unknown) => warnOf('A change to the Node was denied', denialIn(error)));
+  }
+
   /** Sets one annotation or, with null, removes it. */
   annotate(key: string, value: string | null): Promise<void> {
     const change = { annotations: { [key]: value } };
-    return this.change(({ annotations }) => ((annotations[key] ?? null) === value ? undefined : change));
+    return this.changeIfAllowed(({ annotations }) => ((annotations[key] ?? null) === value ? undefined : change));
   }
 
   async readPods(nodeName: string): Promise<void> {

@@ -1,58 +1,60 @@
 // One pass of a `drain` or `interruption` execution: everything up to the Node, which then goes to the driver.
-import { groupNameOf, readInstance } from '../aws/index.ts';
-import { type Ending, noted, type PassRequest, type Result, type State } from '../model/index.ts';
+import { readGroup, readInstance } from '../aws/index.ts';
+import { type Ending, noted, type PassRequest, type Result, ROTATION_TAGS, type State } from '../model/index.ts';
 import { abortRequestsAt, allowedSecondsOf, LAST_REQUEST_MS, SPOT_NOTICE_MS } from '../policy/deadlines.ts';
 import type { Drain, Start } from '../policy/drain/index.ts';
-import { concludeDrain, decideDrainFault, endIfDead, leavesLoadBalancers } from '../policy/drain/index.ts';
-import { ourCluster, ourUserSteps, readSettings } from '../runtime/environment.ts';
+import {
+  concludeDrain,
+  decideDrainFault,
+  endIfDead,
+  giveUpAt,
+  leavesLoadBalancers,
+  needsHeartbeat,
+  timeoutFrom,
+} from '../policy/drain/index.ts';
+import { notifies, ourCluster, ourUserSteps, readSettings } from '../runtime/environment.ts';
 import { abortAt, abortWithin, type Invocation, RETURN_MS } from '../runtime/handler.ts';
 import type { Reach } from '../runtime/index.ts';
-import { amendState, keepOpen, logger, ourHooks, runWaitPass, warnOf, whyNotRetain } from '../runtime/index.ts';
+import { amendState, keepOpen, logger, runWaitPass, warnOf, whyNotRetain } from '../runtime/index.ts';
 import { readLifecycleEvent, readSpotWarning } from '../state/events.ts';
 import { waitStateSchema } from '../state/wait.ts';
 import { drainNode } from './index.ts';
 import { deregister } from './load-balancers.ts';
+import { claimSpot, spotSettings } from './spot.ts';
 
 const SPOT_DEREGISTER_MS = 3_000;
 /** How often EC2 is asked about the instance, and how long it may take. A drain can do without the answer. */
 const INSTANCE_READ_MS = 10_000;
 const EC2_MS = 3_000;
+/** How long a drain that would give up waits for a rotation's tag that it cannot read. */
+const TAG_WAIT_MS = 2 * 60_000;
 
 const noNode = (message: string): Ending => ({ outcome: 'no-node', message });
 
 /** Reads the state of a `drain` or `interruption` execution. */
 export function readDrain({ event, memory }: State, now: number): Drain {
   const state = { firstPassAt: now, ...waitStateSchema.parse(memory) };
-  const userSteps = ourUserSteps();
+  const common = { userSteps: ourUserSteps(), notifies: notifies() };
   const warning = readSpotWarning(event, state.firstPassAt);
   if (warning) {
     const { id: instanceId, startedAt } = warning;
     return {
-      ...{ kind: 'spot', instanceId, group: state.spot?.group ?? '', startedAt, allowedSeconds: Infinity, userSteps },
-      settings: readSettings(state.spot?.metadata).drain,
+      ...{ kind: 'spot', instanceId, group: state.spot?.group ?? '', startedAt, allowedSeconds: Infinity, ...common },
+      settings: spotSettings(state.spot),
       state: { ...state, reclaimedAt: startedAt + SPOT_NOTICE_MS },
     };
   }
   const { action, metadata, startedAt, origin, destination } = readLifecycleEvent(event, state.firstPassAt);
   const settings = readSettings(metadata);
   return {
-    ...{ kind: 'hook', instanceId: action.instanceId, group: action.group, action, startedAt, userSteps, state },
+    ...{ kind: 'hook', instanceId: action.instanceId, group: action.group, action, startedAt, ...common, state },
     settings: settings.drain,
     allowedSeconds: allowedSecondsOf('terminate', destination, settings),
     comesBack: destination === 'WarmPool' || destination === 'AutoScalingGroup',
+    renews: destination === 'AutoScalingGroup',
     leavesPool: origin === 'WarmPool',
     launchesAreGated: settings.launch.enabled,
   };
-}
-
-/** A Spot warning names only an instance. It is ours if its group carries our hook, which also has its settings. */
-async function claimSpot(drain: Drain, signal: AbortSignal): Promise<Ending | undefined> {
-  const group = await groupNameOf(drain.instanceId, signal);
-  const hook = group && (await ourHooks(group, signal)).terminate;
-  if (!group || !hook) return { outcome: 'ignored', message: `Instance ${drain.instanceId} is in no group of ours.` };
-  amendState(drain, { spot: { group, metadata: hook.metadata } });
-  Object.assign(drain, { group, settings: readSettings(hook.metadata).drain });
-  return undefined;
 }
 
 async function askEc2(drain: Drain, now: number, signal: AbortSignal): Promise<Start> {
@@ -80,6 +82,18 @@ async function learnRetention(drain: Drain, signal: AbortSignal): Promise<void> 
   }
 }
 
+/** A drain that has never seen its pods learns of a rotation's grace periods from the group: at first, and before it gives up. */
+async function heedRotation(drain: Drain, isFirstFault: boolean, now: number, signal: AbortSignal): Promise<void> {
+  const { failingSince = now, running, heartbeatAt, graceEndsAt = 0 } = drain.state;
+  const isBlind = running === undefined && heartbeatAt !== undefined;
+  if (!isBlind || (!isFirstFault && now < giveUpAt(failingSince, drain))) return;
+  const endsAt = await readGroup(drain.group, signal).then(
+    (group) => Date.parse(group?.tags[ROTATION_TAGS.graceEndsAt] ?? '') || 0,
+    () => (isFirstFault ? 0 : timeoutFrom(failingSince, drain) + TAG_WAIT_MS),
+  );
+  if (endsAt > graceEndsAt) amendState(drain, { graceEndsAt: endsAt });
+}
+
 /** One repeatable pass over a drain. */
 export function drainPass({ step, state: input }: PassRequest, invocation: Invocation): Promise<State> {
   const { startedAt, endsAt } = invocation;
@@ -87,6 +101,10 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
   const { instanceId } = drain;
   const signal = abortAt(Math.min(endsAt, abortRequestsAt(drain, startedAt)));
   let ec2: Start = {};
+  /** For a last call, when the pass's own time may be up. */
+  const overtime = (): AbortSignal => abortWithin(RETURN_MS / 2, abortAt(endsAt + RETURN_MS / 2));
+  const checked = async (result: Result): Promise<Result> =>
+    (needsHeartbeat(result, drain) && (await keepOpen(drain, startedAt, overtime(), 0))) || result;
 
   const advance = async (reach: Reach): Promise<Result> => {
     // An instance that was retained on its way into the pool leaves it with its pods still running.
@@ -115,16 +133,18 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
     async advance(reach) {
       const result = await advance(reach);
       amendState(drain, { failingSince: undefined });
-      return result;
+      return checked(result);
     },
     async afterFault(fault, now) {
+      const isFirstFault = drain.state.failingSince === undefined;
       // What the pass saw before its fault was seen, so the failure began no earlier than its last request could have.
       amendState(drain, { failingSince: drain.state.failingSince ?? Math.max(startedAt, now - LAST_REQUEST_MS) });
       // A Spot instance goes whatever the cluster does, and leaving its load balancers needs no cluster.
       if (drain.state.spot && leavesLoadBalancers(drain)) {
         await deregister(drain, now + SPOT_DEREGISTER_MS, { now, signal: abortAt(endsAt + RETURN_MS / 2) });
       }
-      return endIfDead(drain, ec2.instance) ?? decideDrainFault(fault, drain, now);
+      await heedRotation(drain, isFirstFault, now, overtime());
+      return checked(endIfDead(drain, ec2.instance) ?? decideDrainFault(fault, drain, now));
     },
     conclude: (result, now) => concludeDrain(input, drain, result, now, Math.random()),
   });

@@ -18,6 +18,17 @@ export function hasCode(error: unknown, code: number): boolean {
   return error instanceof ClusterError && error.status?.code === code;
 }
 
+/** Whether the server's message says that an admission policy or webhook has stopped the request. */
+export const isByAdmission = (message = ''): boolean =>
+  /admission webhook|failed calling webhook|AdmissionPolicy/.test(message);
+
+/** For `catch`: a denial by admission is about one object, and no outage. Gives its message, and throws any other error. */
+export function denialIn(error: unknown): string {
+  const message = error instanceof ClusterError ? error.status?.message : undefined;
+  if (message && isByAdmission(message)) return clip(message);
+  throw error;
+}
+
 /** For `catch`: the replies with these codes mean that the object is not there as we knew it. Any other is thrown. */
 export function unlessCode(...codes: number[]): (error: unknown) => undefined {
   return (error) => {

@@ -55,6 +55,7 @@ export function toPod(pod: V1Pod): Pod {
     graceEndsAt: timeOf(metadata?.deletionTimestamp),
     finalizers: metadata?.finalizers ?? [],
     ready: status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false,
+    pending: status?.phase === 'Pending',
     finished: status?.phase === 'Succeeded' || status?.phase === 'Failed',
     mirror: metadata?.annotations?.['kubernetes.io/config.mirror'] !== undefined,
     usesEmptyDir: spec?.volumes?.some((volume) => volume.emptyDir) ?? false,

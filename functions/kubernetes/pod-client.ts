@@ -1,12 +1,20 @@
 import type { CoreV1Api, V1DeleteOptions, V1LabelSelector, V1Status } from '@kubernetes/client-node';
-import { clip, type EvictionReply, formatSelector, nameOf, type Pod } from '../model/index.ts';
-import { ClusterError, request, unlessCode } from './cluster-error.ts';
+import { PatchStrategy, setHeaderOptions } from '@kubernetes/client-node';
+import {
+  clip,
+  describeError,
+  type EvictionReply,
+  formatSelector,
+  formatTime,
+  nameOf,
+  type Pod,
+} from '../model/index.ts';
+import { ClusterError, denialIn, hasCode, isByAdmission, request } from './cluster-error.ts';
 import { toPod } from './convert.ts';
 import { listAll } from './paging.ts';
 import type { Watchable } from './watcher.ts';
 
 const TWO_BUDGETS = 'more than one PodDisruptionBudget';
-const ADMISSION = /admission webhook|failed calling webhook|AdmissionPolicy/;
 
 /**
  * The meaning of an eviction's error, or undefined for a fault. The code alone does not tell: 429 is a budget or
@@ -19,7 +27,7 @@ export function readEvictionError({ code, message = '', details }: V1Status): Ev
   const byPdb = budget !== undefined || message.includes(TWO_BUDGETS);
   if (byPdb) return { is: 'refused', byPdb, message: clip(budget?.message ?? message) };
   const namespaceIsGoing = details?.kind === 'namespaces' || cause('NamespaceTerminating');
-  if (namespaceIsGoing || ADMISSION.test(message)) return { is: 'refused', byPdb, message: clip(message) };
+  if (namespaceIsGoing || isByAdmission(message)) return { is: 'refused', byPdb, message: clip(message) };
   // The pod is gone or has been replaced, or another eviction updated its budget first.
   return code === 404 || code === 409 ? { is: 'retry' } : undefined;
 }
@@ -70,10 +78,27 @@ export class PodClient {
     }
   }
 
+  /** Gives a pod the condition that an eviction would, and that a Job's `podFailurePolicy` reads. */
+  async setDisruptionTarget(pod: Pod, at: number): Promise<void> {
+    const { name, namespace, uid } = pod;
+    const why = { reason: 'DeletionByEksNodeLifecycle', message: 'Deleted to drain its node' };
+    const condition = { type: 'DisruptionTarget', status: 'True', lastTransitionTime: formatTime(at), ...why };
+    const body = { metadata: { uid }, status: { conditions: [condition] } };
+    const strategic = setHeaderOptions('Content-Type', PatchStrategy.StrategicMergePatch);
+    await request('Patching pods/status', this.#core.patchNamespacedPodStatus({ name, namespace, body }, strategic));
+  }
+
   /** Deletes a pod, whatever its budget says. The reply is `retry` when it had gone already. */
   async delete(pod: Pod, graceSeconds?: number): Promise<EvictionReply> {
     const call = { name: pod.name, namespace: pod.namespace, body: optionsFor(pod, graceSeconds) };
-    const deletion = request(`Deleting ${nameOf(pod)}`, this.#core.deleteNamespacedPod(call));
-    return { is: (await deletion.then(() => 'accepted' as const, unlessCode(404, 409))) ?? 'retry' };
+    try {
+      await request(`Deleting ${nameOf(pod)}`, this.#core.deleteNamespacedPod(call));
+      return { is: 'accepted' };
+    } catch (error) {
+      if (hasCode(error, 404) || hasCode(error, 409)) return { is: 'retry' };
+      // The server has just answered this pod's eviction, so even a missing right is about the delete alone.
+      const message = hasCode(error, 403) ? describeError(error) : denialIn(error);
+      return { is: 'refused', byPdb: false, message };
+    }
   }
 }

@@ -7,7 +7,16 @@ import { decideLaunch, type LaunchAction, type LaunchSnapshot } from '../policy/
 import { bootedAtOf, type Launch, warmingDrain } from '../policy/launch/launch.ts';
 import { undoAutoscaler } from '../policy/launch/readiness.ts';
 import { isBeingReclaimed, undoDrain } from '../policy/node-changes.ts';
-import { abortWithin, amendState, askUserStep, drive, keepOpen, managedGroups, type Scope } from '../runtime/index.ts';
+import {
+  abortWithin,
+  amendState,
+  askUserStep,
+  drive,
+  keepOpen,
+  managedGroups,
+  notifies,
+  type Scope,
+} from '../runtime/index.ts';
 
 const EC2_MS = 3_000;
 
@@ -55,7 +64,7 @@ export async function driveLaunch(launch: Launch, scope: Scope): Promise<Result>
         return node && 'outcome' in node ? { stage: 'following', heartbeat: node } : follow(node);
       }
       case 'drain': {
-        const drain = warmingDrain(launch);
+        const drain = { ...warmingDrain(launch), notifies: notifies() };
         const following = await follow(action.node);
         const keepState = (): void => amendState(launch, drain.state);
         const { result } = await drainNode(drain, { node: action.node }, scope).finally(keepState);

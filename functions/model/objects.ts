@@ -37,6 +37,8 @@ export interface Pod extends Namespaced {
   readonly graceEndsAt?: number;
   readonly finalizers: readonly string[];
   readonly ready: boolean;
+  /** None of its containers has started, its init containers aside. */
+  readonly pending: boolean;
   /** Succeeded or Failed: nothing of it runs any more. */
   readonly finished: boolean;
   readonly mirror: boolean;
@@ -74,14 +76,17 @@ export interface NodeChange {
   readonly taints?: readonly V1Taint[];
 }
 
-/** Something in the cluster said no to an eviction. */
+/** Something in the cluster said no to an eviction or a delete. */
 export type Refusal = { readonly is: 'refused'; readonly byPdb: boolean; readonly message: string };
 
-/** What an attempt to evict a pod came to. `retry` leaves it for later. */
+/** What an attempt to evict or delete a pod came to. `retry` leaves it for later. */
 export type EvictionReply = { readonly is: 'accepted' | 'retry' } | Refusal;
 
 /** `namespace/name`, as kubectl prints it. */
 export const nameOf = (object: Namespaced): string => `${object.namespace}/${object.name}`;
+
+/** Enough of a UID to tell a node's objects apart, and short enough for a hundred of them to fit in the state. */
+export const keyOf = (object: { readonly uid: string } | undefined): string => object?.uid.slice(0, 8) ?? '';
 
 /** Of an instance's Nodes, the one that reported last. It has two when it has come back under a new name. */
 export function liveliest(nodes: Iterable<Node>, instanceId: string): Node | undefined {

@@ -1,16 +1,25 @@
 // Drains several nodes in one pass, and terminates those that are empty.
 import pMap from 'p-map';
 import { drainNode } from '../drain/index.ts';
-import { listSome } from '../model/index.ts';
+import { ANNOTATIONS, listSome, noted } from '../model/index.ts';
 import { atDeadline, waitSeconds } from '../policy/deadlines.ts';
 import type { Drain } from '../policy/drain/index.ts';
 import type { Host, Progress } from '../policy/rotation/index.ts';
 import { describeHost, hasCapacity, isRollingBack, setAside } from '../policy/rotation/index.ts';
-import { abortAt, ourUserSteps } from '../runtime/index.ts';
+import { abortAt, measure, ourUserSteps } from '../runtime/index.ts';
 import type { Leaver } from '../state/rotation.ts';
 import { newWaitState } from '../state/wait.ts';
 import { terminate } from './capacity.ts';
-import { addNote, changeAll, countReplaced, type GroupPass, moveOn, requireRunning, stop } from './group-pass.ts';
+import {
+  addNote,
+  changeAll,
+  countReplaced,
+  type GroupPass,
+  moveOn,
+  publishGrace,
+  requireRunning,
+  stop,
+} from './group-pass.ts';
 import { observeAgain } from './observe.ts';
 import { setBack } from './replacements.ts';
 
@@ -40,9 +49,13 @@ async function visit(leaver: Leaver, host: Host, cannotWatch: boolean, pass: Gro
     ...{ kind: 'rotation', instanceId: host.id, group: work.group, startedAt, state, userSteps: ourUserSteps() },
     ...{ settings: settings.drain, allowedSeconds: settings.drain.deadlineSeconds },
   };
+  const deletedBefore = state.deleted;
   const drained = await drainNode(drain, { node: host.node, instance: host, cannotWatch }, scope).finally(() => {
     addNote(rotation, ...drain.state.warnings, ...drain.state.notes);
-    const state = { ...drain.state, warnings: [], notes: [] };
+    const { overrides, deleted } = drain.state;
+    if (overrides.length > 0) rotation.overrides = noted(rotation.overrides ?? [], overrides, { most: 4, length: 600 });
+    if (deleted > deletedBefore) measure('ForcedPods', deleted - deletedBefore);
+    const state = { ...drain.state, warnings: [], notes: [], overrides: [] };
     leaver.drain = { ...leaver.drain, startedAt, visitedAt: snapshot.at, state };
   });
   const result = atDeadline(drained.result, drain, drained.at);
@@ -72,6 +85,7 @@ export async function drainAll(pass: GroupPass): Promise<Round> {
     else await visit(leaver, host, cannotWatch, pass, round).catch((fault: unknown) => round.faults.push(fault));
   };
   await pMap(open, each, { concurrency: CONCURRENT_DRAINS });
+  await publishGrace(work, snapshot.at, scope.signal);
   return round;
 }
 
@@ -117,7 +131,7 @@ export async function retire(pass: GroupPass): Promise<Progress> {
   await terminateAll(pass, round.empty, mayGoOn);
 
   const blocked = round.blocked.find(({ id }) => work.leaving.some((leaver) => leaver.id === id));
-  const remedy = 'A rotation overrides no refusal: clear what blocks it, or raise drain.timeout.';
+  const remedy = `A rotation overrides no refusal: clear what blocks it, raise drain.timeout, or annotate the Node with ${ANNOTATIONS.force}=true.`;
   if (blocked) return stop(pass, `${blocked.why} ${remedy}`);
   if (work.phase === 'drain' && work.leaving.length === 0) moveOn(pass, 'done');
   return progressOf(round);

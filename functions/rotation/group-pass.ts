@@ -1,10 +1,10 @@
 // What the phases of one group's rotation work with. They update the rotation as they go, so that a fault loses nothing.
 import pMap from 'p-map';
 import { putTag, readExecution } from '../aws/index.ts';
-import { clip, type Node, type NodeChange, noted, ROTATION_TAGS, type Settings } from '../model/index.ts';
+import { clip, formatTime, type Node, type NodeChange, noted, ROTATION_TAGS, type Settings } from '../model/index.ts';
 import type { GroupSnapshot, Identity, PhaseEvent, Progress } from '../policy/rotation/index.ts';
-import { afterEvent, goOn } from '../policy/rotation/index.ts';
-import { abortAt, measure, type Scope } from '../runtime/index.ts';
+import { afterEvent, goOn, graceToPublish } from '../policy/rotation/index.ts';
+import { abortAt, measure, readSettings, type Scope, warnOf } from '../runtime/index.ts';
 import type { Rotation, Work } from '../state/rotation.ts';
 import { formatSurge } from '../state/surge.ts';
 
@@ -59,6 +59,17 @@ export async function saveSurge(pass: GroupPass): Promise<void> {
   if (surge.seq === pass.savedSeq) return;
   await putTag(group, ROTATION_TAGS.surge, formatSurge(surge), pass.scope.signal);
   pass.savedSeq = surge.seq;
+}
+
+/** Puts the end of long grace periods on the group, in case an instance is terminated while its hook's drain cannot see them. */
+export async function publishGrace(work: Work, now: number, signal: AbortSignal): Promise<void> {
+  const endsAt = graceToPublish(work, readSettings(work.metadata).drain, now);
+  if (!endsAt) return;
+  const written = putTag(work.group, ROTATION_TAGS.graceEndsAt, formatTime(endsAt), signal);
+  await written.then(
+    () => Object.assign(work, { graceEndsAt: endsAt }),
+    (it) => warnOf('Could not tag the group', it),
+  );
 }
 
 /** Throws if an operator has stopped the execution during this pass, which must then do nothing that is for good. */

@@ -20,7 +20,7 @@ import { admit } from './admit.ts';
 import { raise } from './capacity.ts';
 import { awaitPool, choose } from './choose.ts';
 import { retire } from './drains.ts';
-import { addLeftOver, addNote, type GroupPass, saveSurge, stopAt } from './group-pass.ts';
+import { addLeftOver, addNote, type GroupPass, publishGrace, saveSurge, stopAt } from './group-pass.ts';
 import { noteDepartures, observeGroup } from './observe.ts';
 import { preview } from './preview.ts';
 import { begin, queue } from './queue.ts';
@@ -59,6 +59,8 @@ async function runPhase(group: Group, work: Work, run: Run, scope: Scope): Promi
   }
 
   work.metadata ??= (await ourHooks(group.name, scope.signal)).terminate?.metadata;
+  // The last pass may have had no time left for it, and this one may not get past the cluster.
+  await publishGrace(work, now, scope.signal);
   const snapshot = await observeGroup(group, work.gone, scope);
   // The tag is ahead of the state after a pass that crashed.
   const tagged = parseSurge(work.phase === 'queue' ? '' : group.tags[ROTATION_TAGS.surge]);
@@ -94,6 +96,7 @@ async function advance(run: Run, signal: AbortSignal, reach: Reach): Promise<Pro
 function finish(identity: Identity, end: RotationEnd, rotation?: Rotation): RotationState {
   const stopped = ['refused', 'stopped', 'failed', 'healed'].includes(end.outcome);
   if (stopped) measure('RotationsStopped');
+  if (rotation?.overrides) measure('Outcome:forced');
   logger[stopped ? 'error' : 'info'](end.message, { outcome: end.outcome });
   return endedRotation(identity, end, rotation);
 }

@@ -90,8 +90,13 @@ async function letGo(pass: GroupPass): Promise<Progress> {
     addLeftOver(rotation, `The maximum of group ${group.name} is ${max}, not ${maxWas} as before, because ${why}.`);
   }
   const arrived = !rotation.stop && !isNarrowed(rotation.order) && ROTATION_TAGS.tried in group.tags;
-  const { owner, surge, tried } = ROTATION_TAGS;
-  await deleteTags(group.name, [owner, pass.savedSeq > 0 ? surge : [], arrived ? tried : []].flat(), scope.signal);
+  const { owner, surge, tried, graceEndsAt } = ROTATION_TAGS;
+  const grace = work.graceEndsAt || graceEndsAt in group.tags ? graceEndsAt : [];
+  await deleteTags(
+    group.name,
+    [owner, pass.savedSeq > 0 ? surge : [], arrived ? tried : [], grace].flat(),
+    scope.signal,
+  );
   rotation.work = undefined;
   return goOn(`Finished with group ${group.name}.`);
 }

@@ -14,6 +14,9 @@ export const ourCluster = (): string => environment(ENV.clusterName);
 /** The ARNs of the steps that the user gave. */
 export const ourUserSteps = (): UserSteps => JSON.parse(process.env[ENV.userSteps] ?? '{}');
 
+/** Whether the stack has a topic for its messages. */
+export const notifies = (): boolean => Boolean(process.env[ENV.notifyMachine]);
+
 /** A group's settings, from its hook's metadata. Where that is absent or not ours, they are the stack's own. */
 export function readSettings(metadata: string | null | undefined): Settings {
   const settings = parseSettings(metadata) ?? parseSettings(environment(ENV.defaultMetadata));

@@ -8,7 +8,10 @@ import { type WaitState, waitStateSchema } from './wait.ts';
 const LONGEST_CAUSE = 4000;
 
 /** What the machine does until the next pass, and if Lambda fails from then on. With `abandons`, it then sends ABANDON. */
-type Pause = { waitSeconds: number; nextPassAt: number; giveUpAt: number; abandons?: boolean };
+type Pause = { nextPassAt: number; giveUpAt: number; abandons?: boolean } & Pick<
+  State['next'],
+  'waitSeconds' | 'ifClosed'
+>;
 
 /** A drain or a launch, as far as its report needs it. */
 type Subject = { readonly instanceId: string; readonly state: WaitState };
@@ -24,15 +27,15 @@ export function waitingState(input: State, subject: Subject, report: Report, pau
   const secondsLeft = Math.ceil((pause.giveUpAt - pause.nextPassAt) / 1000);
   return {
     report: { ...report, ...factsOf(subject) },
-    next: { done: false, succeeded: false, waitSeconds: pause.waitSeconds },
+    next: { done: false, succeeded: false, waitSeconds: pause.waitSeconds, ifClosed: pause.ifClosed },
     completion: { result: pause.abandons ? 'ABANDON' : 'CONTINUE', attempts: 0 },
     outage: { giveUpAt: new Date(pause.giveUpAt).toISOString(), secondsLeft },
     ...{ version, execution, event, memory: z.encode(waitStateSchema, subject.state) },
   };
 }
 
-/** The state that makes the machine complete the action. */
-export function endedState(input: State, subject: Subject, ending: Report & Ending): State {
+/** The state that makes the machine complete the action, which is a formality if that has `closed`. */
+export function endedState(input: State, subject: Subject, ending: Report & Ending, closed: boolean): State {
   const { version, execution, event, outage } = input;
   const { outcome, message } = ending;
   const facts = factsOf(subject);
@@ -45,5 +48,5 @@ export function endedState(input: State, subject: Subject, ending: Report & Endi
     completion: { result: outcome === 'retained' || outcome === 'not-ready' ? 'ABANDON' : 'CONTINUE', attempts: 0 },
     ...{ version, execution, event, outage, memory: z.encode(waitStateSchema, subject.state) },
   };
-  return outcome === 'stale' ? withActionClosed(ended) : ended;
+  return closed ? withActionClosed(ended) : ended;
 }

@@ -45,6 +45,8 @@ const workSchema = stored({
   /** At the start of the last batch: the template's fingerprint, and how many instances were left to replace. */
   fingerprint: text,
   remaining: count,
+  /** The end of the grace periods, as the group's tag has it. */
+  graceEndsAt: time,
   /** In a rollback, since when the group has had fewer instances than it desires. */
   shortSince: time,
   /** How many batches in a row have left no fewer. */
@@ -72,6 +74,8 @@ const fields = stored({
   stop: text,
   replaced: count,
   notes: strings,
+  /** What its drains have overridden, on Nodes with the annotation `force`. */
+  overrides: z.optional(z.array(z.string())),
   /** What the rollback could not put back. */
   left: strings,
   /** The start of the present run of failed passes. */

@@ -3,6 +3,8 @@ import * as z from 'zod/mini';
 import { count, flag, stored, storedAs, strings, text, time } from './fields.ts';
 
 const userStep = z.optional(stored({ askedAt: z.number(), over: z.boolean() }));
+/** By the start of a UID. */
+const byKey = <T>(value: z.ZodMiniType<T>) => z.optional(z.record(z.string(), value));
 const balancers = stored({
   startedAt: z.number(),
   /** The last target group that the search has asked. They are taken in order. */
@@ -21,8 +23,8 @@ const fields = stored({
   /** The last heartbeat that succeeded. Until there is one, we do not know that the action is open. */
   heartbeatAt: time,
   hook: z.optional(stored({ heartbeatSeconds: z.number(), globalSeconds: z.number() })),
-  /** What a Spot warning does not say: the instance's group, and the metadata of our hook on it. */
-  spot: z.optional(stored({ group: z.string(), metadata: text })),
+  /** What a Spot warning does not say: the instance's group, and the metadata of our hook on it, unless `unread`. */
+  spot: z.optional(stored({ group: z.string(), metadata: text, unread: flag })),
   /** When EC2 takes a Spot instance back. */
   reclaimedAt: time,
   /** Whether the drain ends in retention where it would override. Absent until that is known. */
@@ -30,11 +32,21 @@ const fields = stored({
   instanceSeenAt: time,
   /** When the group was last seen to have room for instances. */
   groupSeenAt: time,
+  /** Since when every read has shown no node to move to. */
+  nowhereSince: time,
   isSpot: flag,
   vpcId: text,
   node: z.optional(stored({ name: z.string(), uid: z.string() })),
   /** When we first saw the Node cordoned. */
   cordonedAt: time,
+  /** The drain has gone on although its cordon was refused. */
+  uncordoned: flag,
+  /** When we last saw the Node unpaused, since when it has been paused, and how long its earlier pauses lasted. */
+  unpausedAt: time,
+  pausedAt: time,
+  pausedMs: time,
+  /** The Node has the annotation `force`. */
+  hurried: flag,
   siblingsCordoned: flag,
   /** The wait for the group's other nodes is over. */
   groupReady: flag,
@@ -42,9 +54,28 @@ const fields = stored({
   afterDrain: userStep,
   /** Refusals are timed from the start of the wave. */
   wave: z.optional(stored({ number: z.number(), startedAt: z.number() })),
-  /** The latest end of a grace period that has begun, and of a hold or a pause. */
+  /** The second of the drain's clock at which the second wave's pods of ordinary priority were let go ahead. */
+  earlyWaveSecond: time,
+  /**
+   * By PodDisruptionBudget, or else by pod: the second of its first refusal or latest progress, and how many of its pods
+   * were last seen on nodes that are being drained.
+   */
+  refusals: byKey(z.tuple([z.number(), z.optional(z.number())])),
+  /** By pod, the second at which its delete was first refused, or `stranded` once that has been given up. */
+  undeletable: byKey(z.union([z.number(), z.literal('stranded')])),
+  /** By pod, a removal that is counted although no reply confirmed it, or `failed` once it is known not to have worked. */
+  unconfirmed: byKey(z.enum(['evict', 'forced-evict', 'delete', 'failed'])),
+  /** The time of the latest override on the Node that this state accounts for. */
+  overrodeAt: time,
+  /** When the Event DrainBlocked was last written, and whether the message before an override has been sent. */
+  announcedAt: time,
+  notified: flag,
+  /** Some of the pods that may still run. Empty once they had stopped with the action open, and absent until we have looked. */
+  running: text,
+  /** The latest end of a grace period that has begun, of a hold or a pause, and of a refusal that is honoured. */
   graceEndsAt: time,
   holdEndsAt: time,
+  refusalEndsAt: time,
   /** Of the pods that are yet to be evicted: the longest grace period, and the first that the deadline calls for. */
   longestGraceSeconds: time,
   nextEvictionBy: time,
@@ -52,7 +83,7 @@ const fields = stored({
   failingSince: time,
   /** By a controller's UID, when we first evicted a pod that it had put on the node in spite of the cordon. */
   returningSince: z._default(z.record(z.string(), z.number()), () => ({})),
-  /** By the start of an owner's UID, the second of the drain from which its last replica was spared. */
+  /** By the start of an owner's UID, the second of the drain's clock from which its last replica was spared. */
   spared: z._default(z.record(z.string(), z.number()), () => ({})),
   usesVolumes: flag,
   /** When the last pod had stopped. */

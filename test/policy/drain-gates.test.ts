@@ -12,13 +12,28 @@ describe('a pause', () => {
 
   test.each([
     ['holds every pod, and nothing else is asked', { ...paused, drain: { userSteps: { beforeDrain: 'arn' } } }, {
-      log: ['cordon', 'read-pods'], verdicts: { web: 'hold: paused' }, recheckAt: at(260), polled: true,
+      log: ['cordon', 'read-pods', 'annotate'], verdicts: { web: 'hold: paused' }, recheckAt: at(260), polled: true,
       waitingFor: 'the annotation eks-node-lifecycle/pause to go, until 2026-12-01T10:04:55Z',
     }],
     ['holds an empty node, and through a fault', { ...paused, pods: [] }, { recheckAt: at(295), state: { holdEndsAt: at(295) } }],
     ['ends when the annotation goes', { ...paused, later: [{ node: {} }] }, { ...goes, state: { holdEndsAt: 0 } }],
     ['holds a pod until 5 s before it needs its grace period', { ...paused, at: 259.999 }, { did: [] }],
     ['then yields to the deadline', { ...paused, at: 260 }, goes],
+  ])('%s', checkPass);
+});
+
+describe('a cordon that is refused', () => {
+  const denied = (seconds, more) => ({ at: seconds, pods, node: { unschedulable: false }, answers: { cordon: { refused: 'no' } }, ...more });
+  const overrode = (limit) => ({ ...goes, state: { uncordoned: true, overridden: 1, overrides: [`the cordon, passed over ${limit} (no)`] } });
+
+  test.each([
+    ['is honoured for drain.timeout', denied(899.999), { did: [], waitingFor: "the Node's cordon (no), until 2026-12-01T10:15:00Z" }],
+    ['is then passed over, so that the pods get their SIGTERM', denied(900), overrode('at drain.timeout')],
+    ['is passed over in time for a grace period', denied(260, tight), overrode('for the deadline')],
+    ['is passed over once', denied(950, { state: { uncordoned: true } }), { ...goes, state: { overridden: 0 } }],
+    ['does not hold an empty node', denied(10, { pods: [] }), { outcome: 'drained' }],
+    ['under retain retains the instance', denied(900, { settings: { onTimeout: 'retain' } }),
+      { did: [], outcome: 'retained', message: 'The cordon was not done at drain.timeout (no).' }],
   ])('%s', checkPass);
 });
 
@@ -31,12 +46,18 @@ describe('the wait for the group', () => {
     state: { siblingsCordoned: true, groupReady: undefined },
   });
   const over = (...warnings) => ({ state: { siblingsCordoned: true, groupReady: true, warnings } });
+  const unwanted = { ...over(), outcome: 'drained', asked: { 'check-group': [{ wantsReplacement: false }] } };
 
   test.each([
-    ['is over at once when it lacks nothing', { pods }, { ...goes, ...over(), asked: { 'check-group': [{ hasPods: true }] } }],
+    ['is over at once when it lacks nothing', { pods }, { ...goes, ...over(), asked: { 'check-group': [{ wantsReplacement: true }] } }],
     ['is not repeated', short({ state: { groupReady: true } }), { ...goes, asked: { 'check-group': [] } }],
-    ['does not hold a node with no pod to evict',
-      short({ pods: [] }), { ...over(), outcome: 'drained', asked: { 'check-group': [{ hasPods: false }] } }],
+    ['holds a Ready node with no pod to evict, in its load balancers', short({ pods: [] }), { recheckAt: at(305), asked: { 'leave-load-balancers': [] } }],
+    ['holds such a node until 30 s before the last moment', short({ pods: [], ...tight }), { recheckAt: at(260) }],
+    ['and then lets it go', short({ pods: [], ...tight, at: 260 }), unwanted],
+    ['does not hold an empty node that is not Ready', short({ pods: [], node: { ready: false } }), unwanted],
+    ['does not hold an empty node that leaves the warm pool', short({ pods: [], drain: { leavesPool: true } }), unwanted],
+    ['does not hold the pods for a new root volume', short({ drain: { renews: true } }), { ...goes, ...over() }],
+    ['is put off by a pause', short({ at: 400, state: { cordonedAt: at(5), pausedMs: 100_000 } }), { recheckAt: at(405) }],
     ['holds the pods for a replacement', short(), waits(CAPACITY)],
     ['holds them for an instance that is launching', lacking({ is: 'launching' }), waits('a replacement (one is launching)')],
     ['holds them for the other cordons', lacking({ is: 'siblings' }), waits("the group's other terminating nodes to be cordoned")],

@@ -1,6 +1,6 @@
 // biome-ignore-all format: tables
 import { describe, test } from 'vitest';
-import { ADOPTED, annotated, aPdb, at, checkPass, pod } from '../support/drain.ts';
+import { ADOPTED, annotated, aPdb, at, checkPass, doNotDisrupt, pod } from '../support/drain.ts';
 
 const [web, dns] = [pod('web'), pod('dns', { critical: true })];
 const fresh = { node: undefined, cordonedAt: undefined, wave: undefined };
@@ -18,7 +18,7 @@ describe('a drain', () => {
     ['cordons, checks the group, evicts in two waves, leaves load balancers and waits for volumes', everything, {
       log: [
         'cordon', 'read-pods', 'check-group', 'ask-step beforeDrain', 'read-pdbs', 'evict db', 'read-owners db',
-        'evict dns', 'leave-load-balancers', 'read-attachments', 'ask-step afterDrain',
+        'evict dns', 'leave-load-balancers', 'heartbeat', 'read-attachments', 'ask-step afterDrain',
       ],
       outcome: 'drained',
       message: 'Node a was drained: 2 pods evicted.',
@@ -39,6 +39,9 @@ describe('a drain', () => {
 
 describe('the second wave', () => {
   const tight = { settings: { deadlineSeconds: 300 }, pods: [pod('web', { graceEndsAt: at(280) }), dns] };
+  const agent = pod('agent', { toleratesCordon: true, labels: {} });
+  const stuck = (...more) => ({ pods: [web, agent, pod('dns', { critical: true, toleratesCordon: true }), ...more], pdbs: [aPdb()] });
+  const NO = { is: 'refused', byPdb: false, message: 'no' };
 
   test.each([
     ['has the pods of critical priority',
@@ -51,6 +54,14 @@ describe('the second wave', () => {
     ['takes in an ordinary pod that comes late', { pods: [web, dns], state: wave(2, 5) }, { did: ['evict web', 'evict dns'] }],
     ['waits until 5 s before a pod needs its grace period', { ...tight, at: 259.999 }, { did: [] }],
     ['then yields to the deadline', { ...tight, at: 260 }, { did: ['evict dns'] }],
+    ['lets its pods of ordinary priority go once only refused pods are left', stuck(),
+      { did: ['evict web', 'evict agent'], state: { ...wave(1, 0), earlyWaveSecond: 10 } }],
+    ['does not while a pod of the first is stopping', stuck(pod('api', { labels: {} })), { did: ['evict web', 'evict api'] }],
+    ['does not while a pod of the first is held', stuck(pod('job', { labels: {}, ...doNotDisrupt() })), { did: ['evict web'] }],
+    ['times their refusals from when they were let go', { ...stuck(), at: 900, state: { earlyWaveSecond: 800 }, replies: { 'evict agent': NO } },
+      { deleted: ['web'], until: { web: at(990), agent: at(1700), dns: at(172_460) } }],
+    ['does not time them afresh when it starts', { pods: [agent], at: 1700, state: { earlyWaveSecond: 800 }, replies: { 'evict agent': NO } },
+      { deleted: ['agent'] }],
     ['is named in the report', tight, {
       waitingFor: '1 pod to stop (default/web), until 2026-12-01T10:04:40Z, and for 1 pod that cannot be evicted yet (default/dns, it goes after the ordinary pods), until 2026-12-01T10:04:20Z',
     }],
@@ -59,7 +70,7 @@ describe('the second wave', () => {
 
 describe('a wave', () => {
   const refused = { pods: [web], pdbs: [aPdb()] };
-  const written = (value) => ({ asked: { annotate: [{ key: 'eks-node-lifecycle/wave', value }] } });
+  const written = (value) => ({ asked: { annotate: [{ key: 'wave', value }] } });
   const unwritten = { asked: { annotate: [] } };
   const found = (value, drain = ADOPTED) =>
     ({ at: 100, pods: [web], drain, state: { wave: undefined }, node: annotated('wave', value) });

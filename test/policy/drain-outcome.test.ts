@@ -1,8 +1,8 @@
 // biome-ignore-all format: tables
 import { describe, expect, test } from 'vitest';
 import { seedState } from '../../functions/model/index.ts';
-import { concludeDrain, decideDrainFault } from '../../functions/policy/drain/index.ts';
-import { aDrain, at } from '../support/drain.ts';
+import { concludeDrain, decideDrainFault, needsHeartbeat } from '../../functions/policy/drain/index.ts';
+import { aDrain, at, checkPass, pod } from '../support/drain.ts';
 
 const inputOf = (more) => {
   const detail = { AutoScalingGroupName: 'workers', LifecycleHookName: 'hook', EC2InstanceId: 'i-0a', ...more };
@@ -23,17 +23,30 @@ describe('a drain that ends', () => {
       ['forced', false, 'CONTINUE', `Over. Overridden: default/web; and 11 more. ${REMEDY} A note.`]],
     ['drained counts the overrides that were no deletes too', {}, { deleted: 1, overridden: 1, overrides }, 'drained',
       ['forced', false, 'CONTINUE', `Over. Overridden: default/web; and 1 more. ${REMEDY}`]],
-    ['otherwise after an override keeps its outcome', {}, { overridden: 1, overrides }, 'node-lost',
-      ['node-lost', true, 'CONTINUE', `Over. Overridden: default/web. ${REMEDY}`]],
+    ...['node-lost', 'stale'].map((outcome) => [`as ${outcome} after an override is forced`, {}, { overridden: 1, overrides, running: '' }, outcome,
+      ['forced', false, 'CONTINUE', `Over. Overridden: default/web. ${REMEDY}`]]),
+    ['in failure after an override keeps its outcome', {}, { overridden: 1, overrides }, 'deadline',
+      ['deadline', false, 'CONTINUE', `Over. Overridden: default/web. ${REMEDY}`]],
+    ['as stale while pods ran was released early', RETAIN, { running: 'default/web' }, 'stale',
+      ['released-early', false, 'CONTINUE', expect.stringContaining('Over. It was closed while pods still ran (default/web).')]],
+    ['as stale before it has seen its pods was too', {}, {}, 'stale',
+      ['released-early', false, 'CONTINUE', expect.stringContaining('before we could see its pods')]],
+    ['as stale without ever having held its action succeeds', {}, { heartbeatAt: undefined }, 'stale', ['stale', true, 'CONTINUE', 'Over.']],
+    ['as node-lost while pods ran succeeds', {}, { running: 'default/web' }, 'node-lost', ['node-lost', true, 'CONTINUE', 'Over.']],
     ['as failed lets the instance go', {}, {}, 'failed', ['failed', false, 'CONTINUE', 'Over.']],
     ...['retained', 'deadline', 'cluster-unreachable', 'failed'].map((outcome) =>
       [`as ${outcome} under retain keeps the instance`, RETAIN, {}, outcome, ['retained', false, 'ABANDON', `Over. ${RELEASE}`]]),
     ...['drained', 'no-node', 'node-lost', 'stale'].map((outcome) =>
-      [`as ${outcome} under retain lets the instance go`, RETAIN, {}, outcome, [outcome, true, 'CONTINUE', 'Over.']]),
+      [`as ${outcome} under retain lets the instance go`, RETAIN, { running: '' }, outcome, [outcome, true, 'CONTINUE', 'Over.']]),
   ])('%s', (_title, settings, state, outcome, expected) => {
     const { report, next, completion } = conclude(aDrain(settings, state), { outcome, message: 'Over.' }, 10);
     expect([report.outcome, next.succeeded, completion.result, report.message]).toEqual(expected);
     expect(next.done).toBe(true);
+  });
+
+  test('was released early if only its machine has seen the action open', () => {
+    const ended = conclude(aDrain({}, { heartbeatAt: undefined }), { outcome: 'stale', message: '' }, 10, { ...inputOf(), reply: {} });
+    expect(ended.report.outcome).toBe('released-early');
   });
 
   test('reports its counts', () => {
@@ -56,6 +69,17 @@ describe('a drain that waits', () => {
       next: { done: false, waitSeconds: 9 },
       completion: { result: 'CONTINUE' },
     });
+  });
+
+  test.each([
+    ['released-early', { running: 'default/web', deleted: 1 }],
+    ['released-early', {}],
+    ['forced', { running: '', overridden: 1 }],
+    ['forced', { running: '', deleted: 1 }],
+    ['stale', { running: '' }],
+    [undefined, { heartbeatAt: undefined }],
+  ])('tells the machine to end as %s if it finds the action closed, given %j', (outcome, state) => {
+    expect(conclude(aDrain({}, state), WAITING, 10).next.ifClosed).toBe(outcome);
   });
 
   test('under retain has the machine keep the instance if Lambda then fails', () => {
@@ -89,6 +113,8 @@ describe('a drain that has been failing since 100 s', () => {
     ['after drain.timeout', {}, {}, {}, 1000],
     ['a second after a grace period that has begun, which the API rounds down', { graceEndsAt: at(43_200) }, {}, {}, 43_201],
     ['once a hold is over', { holdEndsAt: at(3600) }, {}, {}, 3600],
+    ['once a refusal is over', { refusalEndsAt: at(4500) }, {}, {}, 4500],
+    ['after drain.timeout, though an operator has forced it', { hurried: true }, {}, {}, 1000],
     ['when the hook would, if no heartbeat has succeeded', { heartbeatAt: undefined }, {}, {}, 1800],
     ['30 minutes after a late first pass, if none has', { heartbeatAt: undefined, firstPassAt: at(90) }, {}, {}, 1890],
     ['after drain.timeout where there is no hook', { heartbeatAt: undefined }, {}, { action: undefined }, 1000],
@@ -117,5 +143,31 @@ describe('a drain that has been failing since 100 s', () => {
   ])('ends as %s, and names the remedy', (outcome, ofCluster, remedy) => {
     const message = `Gave up after failing since 2026-12-01T10:01:40Z (got 403). ${remedy}`;
     expect(decide(1000, {}, {}, {}, ofCluster)).toEqual({ outcome, message });
+  });
+});
+
+describe('the pods that run', () => {
+  const gone = (heartbeatAt, more) => ({ at: 100, state: { running: 'default/web', heartbeatAt: at(heartbeatAt) }, ...more });
+  const closed = { outcome: 'stale', message: 'Closed.' };
+
+  test.each([
+    ['are named, whether they are stopping or not',
+      { pods: [pod('a', { graceEndsAt: at(30) }), pod('b'), pod('static', { mirror: true })] }, { state: { running: 'default/a; default/b' } }],
+    ['are forgotten after a heartbeat', gone(95), { asked: { heartbeat: [{}] }, state: { running: '' }, outcome: 'drained' }],
+    ['need none just after one', gone(95.001), { asked: { heartbeat: [] }, state: { running: '' } }],
+    ['are kept if that finds the action closed', gone(50, { answers: { heartbeat: { closed } } }), { ...closed, state: { running: 'default/web' } }],
+    ['are none without a Node', { node: null, state: { node: undefined } }, { state: { running: '' } }],
+    ['are kept when the Node has gone', gone(50, { node: null }), { outcome: 'node-lost', state: { running: 'default/web' } }],
+    ['are not followed where there is no action', { pods: [pod('a')], drain: { action: undefined } }, { state: { running: undefined } }],
+  ])('%s', checkPass);
+
+  test.each([
+    [{ outcome: 'node-lost' }, 'default/web', true],
+    [{ outcome: 'node-lost' }, '', false],
+    [{ outcome: 'stale' }, 'default/web', false],
+    [{ outcome: 'deadline' }, 'default/web', false],
+    [WAITING, 'default/web', false],
+  ])('make the result %j, with "%s" running, need a heartbeat: %s', (result, running, needs) => {
+    expect(needsHeartbeat(result, aDrain({}, { running }))).toBe(needs);
   });
 });

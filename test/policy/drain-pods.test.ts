@@ -26,8 +26,9 @@ describe('a pod', () => {
     ['whose owner cannot be looked up is evicted, and noted', one({}, { answers: { owners: { unknown: [pod('web')] } } }),
       evicted('default/web is replaced only if its owner, a ReplicaSet that we cannot look up, exists.')],
     ['of a DaemonSet is left alone', one(daemon), leftAlone('belongs to a DaemonSet')],
-    ['of a DaemonSet is not waited for when it is terminating', one({ ...daemon, graceEndsAt: at(500) }),
-      leftAlone('belongs to a DaemonSet')],
+    ['of a DaemonSet is waited for when it is terminating already', one({ ...daemon, graceEndsAt: at(500) }),
+      { did: [], verdicts: { web: 'await-exit: terminating' }, state: { graceEndsAt: at(500) } }],
+    ['that is a mirror is not, since its static pod runs on', one({ mirror: true, graceEndsAt: at(500) }), leftAlone('is a mirror pod')],
     ['that is a mirror is left alone', one({ mirror: true }), leftAlone('is a mirror pod')],
     ['that has finished is left alone', one({ finished: true, finalizers: ['example.com/keep'] }), ignored('finished')],
     ['that is terminating is waited for, for its whole grace period', one({ graceEndsAt: at(43_200) }),
@@ -65,6 +66,8 @@ describe('do-not-disrupt', () => {
   const heldBy = (key) =>
     ({ waitingFor: `1 pod that cannot be evicted yet (default/web, protected by ${key}), until 2026-12-01T10:15:00Z` });
   const forced = (limit) => ({ ...evicted(), state: { overridden: 1, overrides: [`default/web, evicted ${limit} ${WHY}`] } });
+  const left = (key, when) =>
+    ({ did: [], outcome: 'retained', message: `1 pod could not be evicted (default/web, protected by ${key}, and still running ${when}).` });
   const tight = { settings: { deadlineSeconds: 300 } };
   const retain = { settings: { deadlineSeconds: 7200, onTimeout: 'retain' } };
 
@@ -93,6 +96,17 @@ describe('do-not-disrupt', () => {
       did: [], verdicts: { web: 'leave: unfinished' }, outcome: 'retained',
       message: '1 pod could not be evicted (default/web, protected by karpenter.sh/do-not-disrupt, and still running at drain.maxHold).',
     }],
-    ['under retain still lets a service go at drain.timeout', service(900, retain), { did: ['evict web'] }],
+    ['under retain holds a service whatever its grace period', one({ ...doNotDisrupt(), graceSeconds: 43_200 }, retain), held(900)],
+    ['under retain leaves a service at drain.timeout', service(900, retain), left('karpenter.sh/do-not-disrupt', 'at drain.timeout')],
+    ['in a rotation leaves it too', service(900, { drain: { kind: 'rotation' } }), left('karpenter.sh/do-not-disrupt', 'at drain.timeout')],
+    ['under retain with no timeout leaves it at the deadline',
+      service(7195, { settings: { ...retain.settings, timeoutSeconds: null } }), left('karpenter.sh/do-not-disrupt', 'at the deadline')],
+    ['of Cyclops under retain outranks safe-to-evict',
+      one({ annotations: { [SAFE]: 'false', [CYCLOPS]: 'true' } }, { at: 900, ...retain }), left(CYCLOPS, 'at drain.timeout')],
+    ['of safe-to-evict under retain lets a service go', one({ annotations: { [SAFE]: 'false' } }, { at: 900, ...retain }), { did: ['evict web'] }],
+    ['that has lapsed leaves another in force', one({ annotations: { ...doNotDisrupt('1m').annotations, [SAFE]: 'false' } }), heldBy(SAFE)],
+    ['holds a pod until it has been Pending for 10 minutes', job(10, {}, { pending: true, createdAt: at(-500) }), held(100)],
+    ['then lapses, which is no override', job(100, retain, { pending: true, createdAt: at(-500) }), { ...evicted(), state: { overridden: 0 } }],
+    ['holds a job for a quarter of the time, though its grace period cannot fit', job(10, tight, { graceSeconds: 604_800 }), held(75)],
   ])('%s', checkPass);
 });

@@ -42,6 +42,13 @@ const pods = fc
   })
   .map(aPod);
 
+/** When a pod needs its grace period, less a margin. Except on Spot, it cannot claim the first quarter of the time. */
+function neededAt(scene, graceSeconds, margin) {
+  const deadline = deadlineOf(drainOf(scene));
+  const needed = deadline - (graceSeconds + margin) * 1000;
+  return scene.state.reclaimedAt ? needed : Math.max(needed, T0 + (deadline - T0) / 4);
+}
+
 const gates = fc.constantFrom(
   {},
   { node: annotated('pause', 'true') },
@@ -57,14 +64,14 @@ test('grace is never raised, never zero, and cut only to the time left', async (
   await fc.assert(property, SEEDED);
 });
 
-test('no gate, hold, wave or refusal lasts past the moment that leaves a pod its grace period', async () => {
+test('no gate, hold, wave or refusal lasts past the moment at which a pod needs its grace period', async () => {
   const property = fc.property(scenes, pods, gates, fc.subarray([aPdb()]), (scene, pod, gate, pdbs) => {
     const firstWave = aPod({ name: 'stopping', graceEndsAt: at(scene.at + 1) });
     const { verdicts, until } = playPass({ ...scene, ...gate, pods: [pod, firstWave], pdbs });
-    const lastMoment = deadlineOf(drainOf(scene)) - pod.graceSeconds * 1000;
+    const lastMoment = neededAt(scene, pod.graceSeconds, 0);
     if (verdicts.web === 'await-exit: terminating') return;
     expect(verdicts.web).toMatch(/^hold/);
-    expect(Math.max(until.web, at(scene.at))).toBeLessThan(lastMoment);
+    expect(Math.max(until.web, at(scene.at))).toBeLessThanOrEqual(lastMoment);
   });
   await fc.assert(property, SEEDED);
 });
@@ -72,7 +79,7 @@ test('no gate, hold, wave or refusal lasts past the moment that leaves a pod its
 test('no refusal is overridden before the timeout, unless the deadline is within 10 s of needing it', async () => {
   const property = fc.property(scenes, seconds(), (scene, graceSeconds) => {
     const timeout = scene.state.wave.startedAt + (scene.settings.timeoutSeconds ?? Infinity) * 1000;
-    const honoured = at(scene.at) < Math.min(timeout, deadlineOf(drainOf(scene)) - (graceSeconds + 10) * 1000);
+    const honoured = at(scene.at) < Math.min(timeout, neededAt(scene, graceSeconds, 10));
     const { deleted } = playPass({ ...scene, pods: [aPod({ graceSeconds })], pdbs: [aPdb()] });
     expect(deleted).toEqual(honoured ? [] : ['web']);
   });

@@ -1,6 +1,6 @@
 // biome-ignore-all format: tables
 import { describe, expect, test } from 'vitest';
-import { aPdb, at, checkPass, doNotDisrupt, playPass, pod } from '../support/drain.ts';
+import { annotated, aPdb, at, checkPass, doNotDisrupt, playPass, pod } from '../support/drain.ts';
 
 const [a, b] = [pod('a'), pod('b')];
 const many = (count, fields) => Array.from({ length: count }, (_, index) => pod(`p${index}`, fields));
@@ -26,7 +26,7 @@ describe('the state', () => {
       { pods: [graced('job', 60, { runsToCompletion: true }), graced('web', 90), pod('slow', { graceSeconds: 600 })] },
       { state: { holdEndsAt: at(3600), longestGraceSeconds: 90 } }],
     ['has the next time at which the deadline calls for a pod',
-      { ...tight, pods: [graced('a', 30), graced('b', 60), graced('due', 280)] }, { state: { nextEvictionBy: at(230) } }],
+      { ...tight, pods: [graced('a', 30), graced('b', 60), graced('due', 280)], at: 80 }, { state: { nextEvictionBy: at(230) } }],
     ['has no such time once every pod is evicted', { pods: [a] }, { state: { nextEvictionBy: undefined } }],
     ["has the time at which we evicted an owner's latecomer",
       { pods: [pod('late', late), a], during: { 'evict late': { at: 13 } } }, returning({ late: at(10) })],
@@ -68,9 +68,48 @@ describe('a fault', () => {
     ['that the server sent begins no grace period', failing({ 'evict a': 'other' }), { state: { graceEndsAt: 0 } }],
     ['with no answer may have begun the grace period, though the pod is still to be evicted',
       failing({ 'evict a': 'unanswered' }, { pods: [slow] }),
-      { verdicts: { a: 'hold: retry' }, state: { graceEndsAt: at(44_200), evicted: 0 } }],
-    ['with no answer does not begin it anew with each try',
-      failing({ 'evict a': 'unanswered' }, { pods: [slow], state: { failingSince: at(100) } }), graceEnds(43_300)],
+      { verdicts: { a: 'hold: retry' }, state: { graceEndsAt: at(44_200), evicted: 1, unconfirmed: { a: 'evict' } } }],
+    ['with no answer begins it now, however long other requests have failed',
+      failing({ 'evict a': 'unanswered' }, { pods: [slow], state: { failingSince: at(100) } }), graceEnds(44_200)],
+    ['with no answer does not begin it anew once a try is known to have failed',
+      failing({ 'evict a': 'unanswered' }, { pods: [slow], state: { failingSince: at(100), evicted: 1, unconfirmed: { a: 'evict' } } }),
+      { state: { graceEndsAt: at(43_300), evicted: 1 } }],
+    ['in the cordon evicts nothing, and still learns of grace periods', failing({ cordon: 'other' }, { pods: [a, pod('b', { graceEndsAt: at(9000) })] }),
+      { log: ['cordon', 'read-pods'], error: 'cordon failed', ...graceEnds(9000) }],
+    ['in one eviction holds the second wave back at first',
+      failing({ 'evict a': 'other' }, { pods: [a, pod('dns', { critical: true })], state: { failingSince: at(100.001) } }), { did: ['evict a'] }],
+    ['but not once the drain is about to give up',
+      failing({ 'evict a': 'other' }, { pods: [a, pod('dns', { critical: true })], state: { failingSince: at(100) } }),
+      { did: ['evict a', 'evict dns'], error: 'evict a failed', ...graceEnds(1030) }],
     ['with no answer to a read begins none', failing({ 'read-pdbs': 'unanswered' }), { state: { graceEndsAt: 0 } }],
+  ])('%s', checkPass);
+});
+
+describe('an override', () => {
+  const LINE = 'default/a, deleted at drain.timeout (no)';
+  const overdue = (more) => ({ at: 1000, pods: [a], replies: { 'evict a': { is: 'refused', byPdb: false, message: 'no' } }, ...more });
+  const unconfirmed = { deleted: 1, overrides: [LINE, 'default/ab, deleted'], notes: ['default/a lost data.'], unconfirmed: { a: 'delete' } };
+  const record = (fields) => JSON.stringify({ by: 'hook', at: '2026-12-01T10:16:40.000Z', count: 1, pod: 'a', what: LINE, ...fields });
+  const found = (value, more) => ({ at: 1010, node: annotated('overrode', value), ...more });
+  const none = { state: { overridden: 0, overrides: [] } };
+
+  test.each([
+    ['with no reply counts as made', overdue({ faults: { 'delete a': 'unanswered' } }), { state: { deleted: 1, overrides: [LINE] } }],
+    ['that the server rejected does not', overdue({ faults: { 'delete a': 'other' } }), { state: { deleted: 0, overrides: [] } }],
+    ['with no reply still counts when its pod has gone', { state: unconfirmed }, { state: { deleted: 1 } }],
+    ['with no reply still counts when its pod is stopping', { state: unconfirmed, pods: [pod('a', { graceEndsAt: at(30) })] }, { state: { deleted: 1 } }],
+    ['with no reply is taken back when its pod turns out untouched', { state: unconfirmed, pods: [a] },
+      { notes: [], state: { deleted: 0, evicted: 1, overrides: ['default/ab, deleted'] } }],
+    ['of a job with no reply is taken back too', { state: { evicted: 1, overridden: 1, unconfirmed: { a: 'forced-evict' } }, pods: [a], pdbs: [aPdb()] },
+      { state: { evicted: 0, overridden: 0 } }],
+    ['is written on the Node before it is made', overdue(),
+      { asked: { 'record-override': [{ value: record() }] }, state: { overrodeAt: at(1000) } }],
+    ['is not made while that write is all that has happened', overdue({ faults: { 'record-override a': 'other' } }), { deleted: [] }],
+    ['that only the Node records is counted', found(record({ count: 2 })), { state: { overridden: 2, overrides: [LINE], overrodeAt: at(1000) } }],
+    ['that the state knows of is not counted again', found(record(), { state: { overrodeAt: at(1000) } }), none],
+    ['whose pod is untouched was never made', found(record(), { pods: [a] }), none],
+    ["of a Spot warning's drain is for that one to report", found(record({ by: 'spot' })), none],
+    ['of an earlier drain is not counted', found(record({ at: '2026-12-01T09:59:59.000Z' })), none],
+    ...['', '{', '[]', record({ at: 'soon' })].map((value) => [`is not read into ${value.slice(0, 24)}`, found(value), none]),
   ])('%s', checkPass);
 });

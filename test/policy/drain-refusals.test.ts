@@ -6,13 +6,14 @@ import { aNode, annotated, aPdb, at, checkPass, pod } from '../support/drain.ts'
 const [a, b, c] = ['a', 'b', 'c'].map((name) => pod(name));
 const refused = (seconds, more) => ({ at: seconds, pods: [a], pdbs: [aPdb()], ...more });
 const WEBHOOK = { is: 'refused', byPdb: false, message: 'denied by a webhook' };
-const honoured = (seconds) => ({ did: ['evict a'], verdicts: { a: 'hold: refused' }, until: { a: at(seconds) } });
+const honoured = (seconds) => ({ deleted: [], verdicts: { a: 'hold: refused' }, until: { a: at(seconds) } });
 const overrode = (text) => ({ deleted: ['a'], state: { overrides: [`default/a, deleted ${text}`] } });
 const api = { labels: { app: 'api' } };
 const apiPdb = aPdb({ name: 'api', selector: { matchLabels: api.labels } });
 
 describe('a refusal', () => {
   const tight = { settings: { deadlineSeconds: 300 } };
+  const week = { pods: [pod('a', { graceSeconds: 604_800 })] };
   const says = (why) => ({ waitingFor: `1 pod that cannot be evicted yet (default/a, ${why}), until 2026-12-01T10:15:00Z` });
   const three = ['web', 'second', 'third'].map((name) => aPdb({ name }));
 
@@ -29,7 +30,12 @@ describe('a refusal', () => {
     ['yields to the deadline for every pod at once, with no claim', refused(260, { ...tight, pods: [a, b] }),
       { did: ['evict a', 'evict b', 'delete a', 'delete b'] }],
     ['yields to the deadline behind a pause', refused(260, { ...tight, state: { wave: undefined }, node: annotated('pause', 'true') }),
-      { deleted: ['a'], asked: { annotate: [] } }],
+      { deleted: ['a'], asked: { annotate: [{ key: 'clock' }] } }],
+    ['is honoured for a quarter of the time, though a week of grace cannot fit',
+      refused(43_124.999, { ...week, settings: { timeoutSeconds: null } }), honoured(43_125)],
+    ['then yields to that grace period', refused(43_125, { ...week, settings: { timeoutSeconds: null } }),
+      overrode('for the deadline (budget default/web: no room)')],
+    ['yields at once on Spot to a grace period that cannot fit', refused(1, { ...week, state: { reclaimedAt: at(120) } }), { deleted: ['a'] }],
     ['of a pod under no budget is overridden with no claim', refused(900, { pdbs: [], replies: { 'evict a': WEBHOOK } }),
       { did: ['evict a', 'delete a'], ...overrode('at drain.timeout (denied by a webhook)') }],
     ['names the budget', refused(10), says('budget default/web: no room')],
@@ -137,6 +143,65 @@ describe('an override', () => {
   });
 });
 
+describe('a budget that is recovering', () => {
+  const settings = { timeoutSeconds: 60, maxHoldSeconds: 180 };
+  const draining = [aNode({ name: 'c', uid: 'c', ...annotated('cordoned', '2026-12-01T10:00:00Z') })];
+  const far = (name, nodeName, fields) => pod(name, { nodeName, ...fields });
+  // A pod is always starting somewhere. `record` is the second of the last progress, and the pods that had yet to leave.
+  const churn = (seconds, record, others = [], more = {}) => refused(seconds, {
+    ...{ settings, otherNodes: draining, state: { refusals: { web: record } } },
+    ...{ elsewhere: [far('new', 'b', { ready: false, createdAt: at(seconds - 1) }), ...others], ...more },
+  });
+  const atMaxHold = overrode('at drain.maxHold (budget default/web: no room)');
+  const renewed = (count) => ({ ...honoured(480), state: { refusals: { web: [300, count] } } });
+
+  test.each([
+    ['outlasts drain.timeout by drain.maxHold', churn(239.999, [0, 1]), honoured(240)],
+    ['and no longer, whatever starts elsewhere', churn(240, [0, 1]), atMaxHold],
+    ['is timed from its last progress', churn(300, [200, 1]), honoured(380)],
+    ['is timed from our first sight of its pods', churn(300, [0]), renewed(1)],
+    ['makes progress when a pod has left another node that is being drained', churn(300, [0, 3], [far('x', 'c')]), renewed(2)],
+    ['makes progress while a pod is shutting down there', churn(300, [0, 2], [far('x', 'c', { graceEndsAt: at(9000) })]), renewed(2)],
+    ['makes progress while a pod is shutting down here', churn(300, [0, 2], [], { pods: [a, pod('b', { graceEndsAt: at(9000) })] }),
+      { deleted: [], state: renewed(2).state }],
+    ['makes progress when we evict a pod', churn(300, [0, 2], [], { pods: [a, b], replies: { 'evict b': { is: 'accepted' } } }),
+      { deleted: [], state: { refusals: { web: [300, 2] } } }],
+    ['makes none by a pod that is shutting down on a node in service', churn(300, [0, 1], [far('x', 'b', { graceEndsAt: at(9000) })]), atMaxHold],
+    ['makes none by a pod that came to a cordoned node',
+      churn(300, [0, 1], [far('x', 'c', { createdAt: at(1), graceEndsAt: at(9000) })]), atMaxHold],
+    ['makes none by a pod that is stuck past its grace period', churn(300, [0, 2], [far('x', 'c', { graceEndsAt: at(300) })]), atMaxHold],
+    ['makes none when another node begins to be drained', churn(300, [0, 1], [far('x', 'c')]), atMaxHold],
+    ['does not hold pods that are not Ready', churn(60, [0, 2], [], { pods: [pod('a', { ready: false }), pod('b', { ready: false })] }),
+      { did: ['evict a', 'evict b', 'delete a', 'delete b'] }],
+    ['is protected from a fault of ours until then', churn(100, [0, 1]), { state: { refusalEndsAt: at(240) } }],
+    ['under retain is left at that limit', churn(240, [0, 1], [], { settings: { ...settings, onTimeout: 'retain' } }), { deleted: [], outcome: 'retained' }],
+  ])('%s', checkPass);
+});
+
+describe('a delete that is refused', () => {
+  const dns = pod('dns', { critical: true, labels: {} });
+  const denied = (seconds, undeletable, more) =>
+    ({ at: seconds, pods: [a, dns], replies: { 'evict a': WEBHOOK, 'delete a': WEBHOOK }, state: { undeletable }, ...more });
+  const LINE = 'default/a, whose delete at drain.timeout was refused too (denied by a webhook)';
+
+  test.each([
+    ['is no fault, and no override yet', denied(900), {
+      did: ['evict a', 'delete a'], error: undefined, notes: ['A delete of default/a was refused: denied by a webhook'],
+      state: { undeletable: { a: 900 }, deleted: 0, overridden: 0 },
+    }],
+    ['is tried for a minute', denied(959.999, { a: 900 }), { did: ['evict a', 'delete a'], state: { undeletable: { a: 900 } } }],
+    ['is then reported, and the rest of the drain happens', denied(960, { a: 900 }, { later: [{ pods: [a] }] }), {
+      did: ['evict a', 'delete a', 'evict dns'], outcome: 'drained', state: { overridden: 1, overrides: [LINE] },
+    }],
+    ['is given up sooner for the deadline', denied(280, { a: 260 }, { settings: { deadlineSeconds: 300 } }), { state: { undeletable: { a: 'stranded' } } }],
+    ['is not sent again, though the pod may still be evicted', denied(1000, { a: 'stranded' }, { pods: [a], replies: {} }), { did: ['evict a'], state: { evicted: 1 } }],
+    ["does not keep its budget's other pods waiting", denied(900, undefined, { pods: [a, b], pdbs: [aPdb()] }), { deleted: ['a', 'b'] }],
+    ['goes after them in the next pass', denied(910, { a: 900 }, { pods: [a, b], pdbs: [aPdb()] }), { deleted: ['b'] }],
+    ['under retain keeps the instance, and its critical pods',
+      denied(1000, { a: 'stranded' }, { settings: { onTimeout: 'retain' }, node: annotated('force', 'true') }), { did: ['evict a'], outcome: 'retained' }],
+  ])('%s', checkPass);
+});
+
 describe('where a refused pod could move', () => {
   const to = (is, more) => refused(100, { answers: { destination: { is } }, ...more });
   const reads = (count) => ({ asked: { 'read-destination': Array(count).fill({}) } });
@@ -149,7 +214,10 @@ describe('where a refused pod could move', () => {
     ['may be a node outside the group', to('other-nodes'), { ...honoured(900), state: { groupSeenAt: undefined } }],
     ['is then asked after each refusal', to('other-nodes', again), reads(2)],
     ['is not asked between a claim and its delete', to('other-nodes', { at: 900, during: { 'claim a': { at: 902 } } }), reads(1)],
-    ['may be nowhere, and then no refusal is waited for',
-      to('none'), overrode('as no node is left to move to (budget default/web: no room)')],
+    ['is not taken for nowhere after one read', to('none'), { ...honoured(900), state: { nowhereSince: at(100) } }],
+    ['nor after just under 20 s', to('none', { state: { nowhereSince: at(80.001) } }), honoured(900)],
+    ['is counted afresh once there has been a node', to('other-nodes', { state: { nowhereSince: at(5) } }), { state: { nowhereSince: undefined } }],
+    ['may be nowhere for 20 s, and then no refusal is waited for',
+      to('none', { state: { nowhereSince: at(80) } }), overrode('as no node is left to move to (budget default/web: no room)')],
   ])('%s', checkPass);
 });

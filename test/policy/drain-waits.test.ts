@@ -19,7 +19,7 @@ describe('the wait for pods', () => {
       { waitingFor: '1 pod to stop (default/a), until 2026-12-01T10:04:55Z' }],
     ['names first the held pod that goes first', { pods: [job, pod('web')], pdbs: [aPdb()] }, {
       waitingFor: '2 pods that cannot be evicted yet (default/web, budget default/web: no room; default/job, protected by karpenter.sh/do-not-disrupt), until 2026-12-01T10:15:00Z',
-      recheckAt: at(900), polled: true,
+      polled: true,
     }],
     ['under retain lets a terminating pod finish first', retain(job, stopping('web', 3700)), goesOn],
     ['under retain goes on for a pod that may yet go', retain(job, pod('web', doNotDisrupt())), goesOn],

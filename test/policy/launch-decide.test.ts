@@ -192,10 +192,5 @@ describe('a launch into the warm pool', () => {
       endsWith('deadline', 'waiting for 1 pod to stop'),
     ],
     ['ends when its drain finds the action closed', { ...emptied, drained: stale }, { result: stale }],
-    [
-      'succeeds after an override, and names it',
-      { ...emptied, state: { cordonedAt: at(5), deleted: 1, overrides: ['default/web'] } },
-      endsWith('warmed', 'Overridden: default/web.'),
-    ],
   ])('%s', (title, given, decision) => decides(title, { ...toPool, ...given }, decision));
 });

@@ -27,7 +27,9 @@ describe('a fault', () => {
     ['until launch.timeout', {}, 600, '10:10:00'],
     ['until launch.warmup on the way to the pool', toPool, 180, '10:03:00'],
     ['until launch.warmup if grace periods end sooner', inGrace(100), 180, '10:03:00'],
-    ['until a pod on a warming node has had its grace period', inGrace(400), 400, '10:06:40'],
+    ['until a pod on a warming node has had its grace period', inGrace(400), 401, '10:06:41'],
+    ['until a hold there is over', { ...toPool, state: { holdEndsAt: at(400) } }, 400, '10:06:40'],
+    ['until a refusal there is over', { ...toPool, state: { refusalEndsAt: at(400) } }, 400, '10:06:40'],
     ['no longer than the deadline allows', inGrace(9000), 475, '10:07:55'],
   ])('is waited out %s, and then the instance goes on unverified', (_title, given, limit, clock) => {
     const resultAt = (now) => decideLaunchFault(fault, aLaunch(given), now).result;
@@ -69,6 +71,22 @@ describe('after a pass, the machine', () => {
       next: { done: true, succeeded },
       completion: { result },
     });
+  });
+
+  test.each([
+    ['warmed', { deleted: 1, overrides: ['default/web'] }, { outcome: 'forced', deletedPods: 1 }],
+    ['stale', { running: 'default/web' }, { outcome: 'released-early' }],
+    ['stale', { running: '' }, { outcome: 'stale' }],
+  ])('ends a warming drain that is %s, given %j, with %j', (outcome, state, report) => {
+    const launch = aLaunch({ ...toPool, state: { ...cordoned.state, ...state } });
+    expect(concludeLaunch(input, launch, { outcome, message: 'Why.' }, at(10)).report).toMatchObject(report);
+  });
+
+  test.each([
+    ['released-early', { ...toPool, state: { ...cordoned.state, running: 'default/web' } }],
+    ['stale', toPool],
+  ])('ends as %s if it finds the action closed', (outcome, given) => {
+    expect(concludeLaunch(input, aLaunch(given), { waitingFor: '', recheckAt: 0 }, at(10)).next.ifClosed).toBe(outcome);
   });
 
   // The last two columns: the seconds until the next pass, and when to give up if Lambda fails from then on.

@@ -1,6 +1,6 @@
 // biome-ignore-all format: tables
 import { describe, expect, test } from 'vitest';
-import { annotatedTime, cordon, exclude, isBeingReclaimed, isPaused, undoDrain } from '../../functions/policy/node-changes.ts';
+import { annotatedTime, cordon, exclude, isAskedTo, isBeingReclaimed, undoDrain } from '../../functions/policy/node-changes.ts';
 import { aNode, annotated, at, T0 } from '../support/drain.ts';
 
 const LABEL = 'node.kubernetes.io/exclude-from-external-load-balancers';
@@ -8,11 +8,18 @@ const NOW = '2026-12-01T10:00:00Z';
 const ours = (values) => ({
   annotations: Object.fromEntries(Object.entries(values).map(([key, value]) => [`eks-node-lifecycle/${key}`, value])),
 });
+const withScaleDown = (value, values = {}) =>
+  ({ annotations: { 'cluster-autoscaler.kubernetes.io/scale-down-disabled': value, ...ours(values).annotations } });
 const label = (value) => ({ labels: { [LABEL]: value } });
 
 describe('a drain', () => {
   test.each([
-    ['cordons a Node, and says that it did', cordon, {}, { unschedulable: true, ...ours({ cordoned: NOW }) }],
+    ['cordons a Node, and says that it did', cordon, {}, { unschedulable: true, ...withScaleDown('true', { cordoned: NOW, 'scale-down-was': '' }) }],
+    ["keeps the user's own say on scale-down for later", cordon, withScaleDown('false'),
+      { unschedulable: true, ...withScaleDown('true', { cordoned: NOW, 'scale-down-was': 'false' }) }],
+    ["leaves the user's own protection from scale-down as it is", cordon, withScaleDown('true'), { unschedulable: true, ...ours({ cordoned: NOW }) }],
+    ["takes over a rotation's", cordon, withScaleDown('true', { shielded: 'true' }),
+      { unschedulable: true, ...withScaleDown('true', { cordoned: NOW, 'scale-down-was': '' }) }],
     ["leaves someone else's cordon as it is", cordon, { unschedulable: true }, undefined],
     ['excludes a Node from load balancers, and says that it did', exclude, {}, { ...label('true'), ...ours({ excluded: NOW }) }],
     ["leaves someone else's exclusion as it is", exclude, label('true'), undefined],
@@ -24,6 +31,10 @@ describe('a drain', () => {
 describe('undoing a drain', () => {
   test.each([
     ['lifts our cordon', ours({ cordoned: NOW }), { unschedulable: false, ...ours({ cordoned: null }) }],
+    ['lets Cluster Autoscaler have the Node again', ours({ 'scale-down-was': '' }), withScaleDown(null, { 'scale-down-was': null })],
+    ["puts back the user's say on that", ours({ 'scale-down-was': 'false' }), withScaleDown('false', { 'scale-down-was': null })],
+    ['removes a force, which was for that drain', ours({ wave: '1', force: 'true' }), ours({ wave: null, force: null })],
+    ['leaves a force that waits for a drain', ours({ force: 'true' }), undefined],
     ['removes our label', ours({ excluded: NOW }), { ...label(null), ...ours({ excluded: null }) }],
     ...['false', ''].map((value) => [`puts back the label's value "${value}"`,
       ours({ excluded: NOW, 'exclusion-was': value }), { ...label(value), ...ours({ excluded: null, 'exclusion-was': null }) }]),
@@ -41,7 +52,7 @@ test.each([[NOW, T0], ['soon', undefined], [undefined, undefined]])('the annotat
 
 test.each([['true', true], [' True ', true], ['false', false], ['', false], [undefined, false]])(
   'the annotation pause=%j pauses a drain: %j',
-  (value, paused) => expect(isPaused(aNode(annotated('pause', value)))).toBe(paused),
+  (value, paused) => expect(isAskedTo(aNode(annotated('pause', value)), 'pause')).toBe(paused),
 );
 
 test.each([

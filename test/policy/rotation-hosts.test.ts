@@ -4,6 +4,7 @@ import {
   departuresFrom,
   describeHost,
   failsAt,
+  graceToPublish,
   hasCapacity,
   newcomersOf,
   unlaunched,
@@ -119,4 +120,15 @@ test('a rotation forgets the instances that have left, and those it terminated o
   const work = someWork({ leaving: both, awaited: both, vetted: both, gone: ['i-lagging', 'i-vanished'] });
   const { surge: _surge, ...lists } = departuresFrom(work, aSnapshot([aHost('i-here'), aHost('i-lagging')])).change;
   expect(lists).toEqual({ leaving: [{ id: 'i-here' }], awaited: ['i-here'], vetted: ['i-here'], gone: ['i-vanished'] });
+});
+
+test.each([
+  ['is published if it outlasts drain.timeout', 901, undefined, 900, at(901)],
+  ['is not if a drain that cannot see it would wait that long anyway', 900, undefined, 900, undefined],
+  ['is not with no timeout', 9000, undefined, null, undefined],
+  ['is not published again', 9001, at(9000), 900, undefined],
+  ['is published again when it has moved', 9002, at(9000), 900, at(9002)],
+])('the end of a grace period %s', (_title, seconds, graceEndsAt, timeoutSeconds, expected) => {
+  const leaving = [{}, ...[5, seconds].map((it) => ({ drain: { state: { graceEndsAt: at(it) } } }))];
+  expect(graceToPublish({ leaving, graceEndsAt }, { timeoutSeconds }, T0)).toBe(expected);
 });

@@ -21,6 +21,7 @@ const ours = (annotations = {}) => ({ annotations: { [GROUP]: 'workers', ...anno
 const theirs = { annotations: { [GROUP]: 'batch' } };
 const tainted = { taints: [dedicated, outgoing] };
 const shielded = ours({ [NO_SCALE_DOWN]: 'true', [SHIELDED]: 'true' });
+const noScaleDown = { [NO_SCALE_DOWN]: 'true', 'eks-node-lifecycle/scale-down-was': '' };
 const cordoned = { unschedulable: true, ...ours({ [CORDONED]: '2026-12-01T10:00:00Z' }) };
 
 describe('a rotation', () => {
@@ -33,7 +34,12 @@ describe('a rotation', () => {
     ["leaves a later group's node that another rotation has", taintAhead, theirs, undefined],
     ['shields a new node from Cluster Autoscaler', shield, {}, shielded],
     ["leaves a user's own say in that", shield, { annotations: { [NO_SCALE_DOWN]: 'false' } }, undefined],
-    ['cordons a node that is to be drained', setAside, {}, cordoned],
+    [
+      'cordons a node that is to be drained',
+      setAside,
+      {},
+      { ...cordoned, ...ours({ ...cordoned.annotations, ...noScaleDown }) },
+    ],
     ['cordons a node once', setAside, cordoned, undefined],
     ["does not claim someone else's cordon", setAside, { unschedulable: true }, ours()],
   ])('%s', (_title, decide, node, change) => {
@@ -59,6 +65,11 @@ describe('a rollback', () => {
   test.each([
     ['removes our taint and no other', { ...tainted, ...ours() }, { ...removes(), taints: [dedicated] }],
     ['removes our shield', shielded, removes(SHIELDED, NO_SCALE_DOWN)],
+    [
+      'leaves a shield that a drain has taken over',
+      { ...ours({ ...noScaleDown, [SHIELDED]: 'true' }), stays: false },
+      removes(SHIELDED),
+    ],
     ["leaves a user's own shield", ours({ [NO_SCALE_DOWN]: 'true' }), removes()],
     ['removes our cordon', cordoned, { ...removes(CORDONED), unschedulable: false }],
     ["leaves someone else's cordon", { unschedulable: true, ...ours() }, removes()],

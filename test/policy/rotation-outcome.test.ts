@@ -173,3 +173,12 @@ describe('a run of faults', () => {
     expect(decideRotationFault('timed out', rotation, drain, at(now))).toEqual(decision);
   });
 });
+
+test.each([
+  ['rotated', ['a'], 'forced', 'Over. Overridden: a.'],
+  ['healed', ['a', 'b', 'c'], 'forced', 'Over. Overridden: a; b; c.'],
+  ['stopped', ['a', 'b', 'c', 'd'], 'stopped', 'Over. Overridden: a; b; c; and more.'],
+])('a rotation that is %s after overriding %j fails as %s', (found, overrides, outcome, message) => {
+  const ended = endedRotation(identity, { outcome: found, message: 'Over.' }, aRotation({ overrides }));
+  expect(ended).toMatchObject({ report: { outcome, message }, next: { succeeded: false } });
+});

@@ -55,7 +55,15 @@ export function aPod(fields = {}) {
   return frozen({
     ...{ namespace: 'default', name: 'web', uid: fields.name ?? 'web', labels: { app: 'web' } },
     ...{ controller: { kind: 'ReplicaSet', uid: 'owner' }, createdAt: at(-3600), graceSeconds: 30, finalizers: [] },
-    ...{ nodeName: 'a', ready: true, finished: false, mirror: false, usesEmptyDir: false, toleratesCordon: false },
+    ...{
+      nodeName: 'a',
+      ready: true,
+      pending: false,
+      finished: false,
+      mirror: false,
+      usesEmptyDir: false,
+      toleratesCordon: false,
+    },
     ...{ annotations: {}, startedAt: at(-3600), critical: false, runsToCompletion: false, claims: [] },
     ...fields,
   });
@@ -81,7 +89,7 @@ const SCENE = {
   at: 10,
   /** The arguments of `aDrain`, the fields of the cordoned Node or null for none, and more fields of the snapshot. */
   ...{ settings: {}, state: {}, drain: {}, node: {}, seen: {} },
-  /** The cluster. `elsewhere` is the pods on `otherNodes`. */
+  /** The cluster. `elsewhere` is the pods on `otherNodes`, which are cordoned. */
   ...{ pods: [], pdbs: [], elsewhere: [], otherNodes: [], attachments: [] },
   /** What the pass is told when it asks, in place of ANSWERS. */
   answers: {},
@@ -95,6 +103,7 @@ const SCENE = {
 
 const ANSWERS = {
   cordon: { changed: false },
+  notice: { sent: true },
   group: { siblingsCordoned: true },
   destination: { is: 'group' },
   owners: { missing: [], unknown: [] },
@@ -103,6 +112,8 @@ const ANSWERS = {
 
 const QUESTIONS = {
   cordon: 'cordon',
+  heartbeat: 'heartbeat',
+  notify: 'notice',
   'check-group': 'group',
   'read-destination': 'destination',
   'read-owners': 'owners',
@@ -126,7 +137,9 @@ function perform(action, scene, drain) {
   if (fault) return { fault };
   if (action.do === 'read-peers') return { peers: [...scene.pods, ...scene.elsewhere] };
   if (action.do === 'claim') return { rivals: rivalsOf(aNode(), now, scene.otherNodes) };
-  if (action.do === 'annotate') return { answers: { annotation: { value: action.value } } };
+  if (action.do === 'annotate') return { answers: { [action.key]: { value: action.value } } };
+  if (action.do === 'record-override') return { answers: { overrode: { uids: action.pods.map(({ uid }) => uid) } } };
+  if (action.do === 'read-cordoned') return { answers: { cordoned: { nodes: scene.otherNodes } } };
   const question = action.step ?? QUESTIONS[action.do];
   return question ? { answers: { [question]: { ...ANSWERS[question], ...scene.answers[question] } } } : {};
 }
@@ -181,7 +194,14 @@ export function playPass(given) {
       const results = decision.actions.map((action) => ({ action, ...perform(action, scene, drain) }));
       batches.push(decision.actions);
       scene = Object.assign({}, scene, ...decision.actions.map((action) => scene.during[textOf(action)]));
-      for (const result of results) known = recordResult(frozen(known), frozen(result), at(scene.at));
+      for (const result of results) {
+        known = recordResult(
+          frozen({ ...base, state: known.state }),
+          frozen(known.replies),
+          frozen(result),
+          at(scene.at),
+        );
+      }
     } else if (later.length > 0 && decision.watchUntil) scene = { ...scene, ...later.shift() };
     else return summarize(decision, batches);
   }

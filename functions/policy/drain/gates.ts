@@ -1,14 +1,16 @@
 // The steps that hold back every pod of the node. The first to set a gate wins.
 import { type Group, isLaunching, isServing, noted } from '../../model/index.ts';
+import type { WaitState } from '../../state/wait.ts';
 import { cutoffOf } from '../deadlines.ts';
-import { isPaused } from '../node-changes.ts';
 import { modeOf } from './mode.ts';
-import { describeReason, type Reason } from './reasons.ts';
-import { withOverride } from './record.ts';
-import { slowWorkLimit, timeoutFrom } from './timing.ts';
-import type { Drain, DrainAction, Hold, Situation, StepResult } from './types.ts';
+import { describeLimit, describeReason, type Reason } from './reasons.ts';
+import { withOverride } from './removals.ts';
+import { evictBy, lastStart, slowWorkLimit, timeoutFrom, unlessForced } from './timing.ts';
+import type { Block, Drain, DrainAction, Hold, Situation, StepResult } from './types.ts';
 
 const LONGEST_GROUP_WAIT_MS = 5 * 60_000;
+/** What an empty node keeps of its time, for leaving its load balancers. */
+const LEAVING_SECONDS = 30;
 /** Above this, the launch gate is taken to have seen the group's nodes Ready, which spares a read of each. */
 const LARGE_GROUP = 10;
 
@@ -16,20 +18,56 @@ const LARGE_GROUP = 10;
 const unchecked = (needs: DrainAction): Hold => ({ reason: { is: 'unchecked' }, until: Infinity, needs });
 
 /** Holds a drain that an operator has paused. */
-export function heedPause({ drain, node }: Situation): StepResult {
+export function heedPause({ drain }: Situation): StepResult {
   const until = cutoffOf(drain);
-  return isPaused(node) ? { gate: { reason: { is: 'paused' }, until }, state: { holdEndsAt: until } } : {};
+  if (drain.state.pausedAt === undefined) return {};
+  return { gate: { reason: { is: 'paused' }, until }, state: { holdEndsAt: until } };
 }
 
-/** Holds a drain until the group's other terminating nodes are cordoned and a replacement is Ready, so that pods move once. */
-export function awaitGroup({ drain, seen, gate, remaining }: Situation): StepResult {
+/** What refuses the whole drain, as of when, and what an override of it adds to the state. */
+type Refuser = { name: string; message: string; at: number; over: Partial<WaitState> };
+
+/** Honours such a refusal. It ends in an override or in a stop. */
+function honour(block: Block, { name, message, at, over }: Refuser, drain: Drain): StepResult {
+  const hold = { reason: block.reason, until: block.at };
+  if (at < unlessForced(block.at, drain)) return { gate: { ...hold, block } };
+  const limit = describeLimit(drain.state.hurried ? 'force' : block.limit);
+  const ending = { outcome: 'retained', message: `The ${name} was not done ${limit} (${message}).` } as const;
+  if (!modeOf(drain).mayOverride) return { gate: { ...hold, ending } };
+  return { state: { ...withOverride(drain.state, `the ${name}, passed over ${limit} (${message})`), ...over } };
+}
+
+/** A refusal that began at a time, and lasts for drain.timeout or until `last`. */
+function blockFrom(since: number, last: number, reason: Reason, drain: Drain): Block {
+  const timeoutAt = timeoutFrom(since, drain);
+  return { reason, since, at: Math.min(timeoutAt, last), limit: timeoutAt <= last ? 'timeout' : 'deadline' };
+}
+
+/** Holds a drain whose cordon is refused. Its pods may come back, but in the end that is better than no SIGTERM at all. */
+export function awaitCordon({ drain, seen, node, gate, remaining, now }: Situation): StepResult {
+  const { cordonedAt = now, pausedMs = 0, uncordoned } = drain.state;
+  const message = seen.answers.cordon?.refused;
+  if (gate || !message || node.unschedulable || uncordoned || remaining.length === 0) return {};
+  const last = Math.min(...remaining.map((pod) => evictBy(pod, drain)));
+  const block = blockFrom(cordonedAt + pausedMs, last, { is: 'cordon-refused', message }, drain);
+  return honour(block, { name: 'cordon', message, at: now, over: { uncordoned: true } }, drain);
+}
+
+/**
+ * Holds a drain until the group's other terminating nodes are cordoned and a replacement is Ready, so that pods move once.
+ * A Ready node with nothing to evict waits too, since it may serve through a DaemonSet or pass on a load balancer's traffic.
+ */
+export function awaitGroup({ drain, seen, node, gate, remaining, now }: Situation): StepResult {
   const { state } = drain;
   if (gate || !modeOf(drain).readsGroup || state.groupReady) return {};
-  if (!seen.answers.group) return { gate: unchecked({ do: 'check-group', hasPods: remaining.length > 0 }) };
+  const serves = node.ready && !drain.leavesPool && now < lastStart(LEAVING_SECONDS, drain);
+  const wantsReplacement = !drain.renews && !state.hurried && (remaining.length > 0 || serves);
+  if (!seen.answers.group) return { gate: unchecked({ do: 'check-group', wantsReplacement }) };
   const { siblingsCordoned, lacks, at } = seen.answers.group;
-  if (!lacks || remaining.length === 0) return { state: { siblingsCordoned, groupReady: true } };
-  const until = (state.cordonedAt ?? drain.startedAt) + LONGEST_GROUP_WAIT_MS;
-  if (at < until) return { state: { siblingsCordoned }, gate: { reason: lacks, until } };
+  if (!lacks || !wantsReplacement) return { state: { siblingsCordoned, groupReady: true } };
+  const limit = (state.cordonedAt ?? drain.startedAt) + (state.pausedMs ?? 0) + LONGEST_GROUP_WAIT_MS;
+  const until = remaining.length > 0 ? limit : Math.min(limit, lastStart(LEAVING_SECONDS, drain));
+  if (at < limit) return { state: { siblingsCordoned }, gate: { reason: lacks, until } };
   const warnings = noted(state.warnings, [`Went on after waiting 5 minutes for ${describeReason(lacks)}.`]);
   return { state: { siblingsCordoned, groupReady: true, warnings } };
 }
@@ -60,17 +98,9 @@ export function awaitUserStep(step: 'beforeDrain' | 'afterDrain'): (situation: S
     if (!answer) return { gate: unchecked({ do: 'ask-step', step, by }), state: { [step]: progress } };
     const over = { [step]: { ...progress, over: true } };
     if (!answer.notDone) return { state: over };
-
-    const timeout = timeoutFrom(progress.askedAt, drain);
-    const reason: Reason = { is: 'user-step', step, message: answer.notDone };
-    const hold: Hold = { reason, until: Math.min(timeout, cutoffOf(drain)) };
-    if (answer.at < timeout) return { gate: hold };
-    if (!modeOf(drain).mayForce) {
-      const message = `The step ${step} was not done at drain.timeout (${answer.notDone}).`;
-      return { gate: { ...hold, ending: { outcome: 'retained', message } } };
-    }
-    const overrides = withOverride(state, `the step ${step}, passed over at drain.timeout (${answer.notDone})`);
-    return { state: { ...over, overrides, overridden: state.overridden + 1 } };
+    const { notDone: message, at } = answer;
+    const block = blockFrom(progress.askedAt, cutoffOf(drain), { is: 'user-step', step, message }, drain);
+    return honour(block, { name: `step ${step}`, message, at, over }, drain);
   };
 }
 

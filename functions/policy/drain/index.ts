@@ -1,4 +1,5 @@
 // What the rest of the code may ask of a drain's policy.
+export * from './closure.ts';
 export * from './decide.ts';
 export * from './gates.ts';
 export * from './last-replica.ts';
@@ -10,6 +11,7 @@ export * from './pod.ts';
 export * from './pod-policy.ts';
 export * from './reasons.ts';
 export * from './record.ts';
+export * from './recovery.ts';
 export * from './timing.ts';
 export * from './types.ts';
 export * from './waits.ts';

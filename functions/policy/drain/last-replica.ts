@@ -1,16 +1,17 @@
 // Keeps one replica serving, for a while, where an owner's several Ready replicas are all on this node.
-import type { Pod } from '../../model/index.ts';
+import { keyOf, type Pod } from '../../model/index.ts';
+import { secondAt, timeOfSecond } from './clock.ts';
 import { modeOf } from './mode.ts';
 import type { Due } from './pod.ts';
-import { evictBy } from './timing.ts';
+import { evictBy, unlessForced } from './timing.ts';
 import type { Verdict } from './types.ts';
 
 const SPARED_SECONDS = 120;
 const PER_POD_LABEL = /^(statefulset.kubernetes.io\/pod-name|apps.kubernetes.io\/pod-index|controller-revision-hash)$/;
 const BY_NAME = new Intl.Collator('en', { numeric: true });
 
-/** Enough of a UID to tell a node's owners apart, and short enough for 125 of them to fit in the state. */
-export const ownerKeyOf = (pod: Pod): string => pod.controller?.uid.slice(0, 8) ?? '';
+/** The key of a pod's owner in the state, or empty for a pod that has none. */
+export const ownerKeyOf = (pod: Pod): string => keyOf(pod.controller);
 
 /** The labels that the pods' replacements can be expected to have too. */
 export function sharedLabels(pods: readonly Pod[]): Record<string, string> {
@@ -31,8 +32,9 @@ export function spareLastReplica(pod: Pod, { drain, seen, now, remaining, due }:
   if (remaining.some((other) => isServing(other) && !due.includes(other))) return undefined;
 
   const spared = drain.state.spared[owner];
-  const sinceSecond = spared ?? Math.ceil((now - drain.startedAt) / 1000);
-  const until = Math.min(drain.startedAt + (sinceSecond + SPARED_SECONDS) * 1000, evictBy(pod, drain));
+  const sinceSecond = spared ?? secondAt(now, { drain, now });
+  const endsAt = timeOfSecond(sinceSecond + SPARED_SECONDS, { drain, now });
+  const until = unlessForced(Math.min(endsAt, evictBy(pod, drain)), drain);
   if ((pods.length < 2 && spared === undefined) || now >= until) return undefined;
   const replicas = seen.replicas.get(owner);
   if (!replicas) return { do: 'hold', reason: { is: 'unchecked' }, until, needs: { do: 'read-replicas', owner, pods } };

@@ -3,8 +3,10 @@ import type { Drain } from './types.ts';
 
 /** What a drain does. */
 interface Mode {
-  /** Overrides what refuses, and cuts grace periods for the deadline. Otherwise it stops there. */
+  /** Its instance goes at the deadline, so it cuts grace periods for that. Otherwise the instance is kept. */
   readonly mayForce: boolean;
+  /** Overrides what refuses, where it would otherwise stop: as `mayForce`, unless an operator forces it. */
+  readonly mayOverride: boolean;
   /** Waits for a replacement, and asks whether the group has room. Spot has no time for an Auto Scaling that hangs. */
   readonly readsGroup: boolean;
   readonly sparesLastReplica: boolean;
@@ -43,7 +45,8 @@ export function modeOf(drain: Drain): Mode {
   const [mayForce, readsGroup, sparesLastReplica, runsUserSteps, waitsForVolumes, ...rest] = MODES[rowOf(drain)];
   const [loadBalancers, spotWarning, mayBeAdopted] = rest;
   const waits = { readsGroup, sparesLastReplica, runsUserSteps, waitsForVolumes };
-  return { mayForce, ...waits, loadBalancers, spotWarning, mayBeAdopted };
+  const mayOverride = mayForce || drain.state.hurried === true;
+  return { mayForce, mayOverride, ...waits, loadBalancers, spotWarning, mayBeAdopted };
 }
 
 /** Whether the sweeper started this execution, so that another may have done part of the drain. */

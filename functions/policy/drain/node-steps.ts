@@ -35,6 +35,8 @@ export function withoutNode(drain: Drain, { instance, ec2Failed }: Start, now: n
 export function cordonNode({ drain, seen, node, now }: Situation): StepResult {
   const { startedAt, state } = drain;
   const { cordon } = seen.answers;
+  // The pods are read first, so that a drain which cannot cordon still knows of their grace periods.
+  if (!cordon && seen.fault) return {};
   if (!cordon) {
     const dead = endIfDead(drain, seen.instance);
     if (dead) return { result: dead };
@@ -46,7 +48,8 @@ export function cordonNode({ drain, seen, node, now }: Situation): StepResult {
     return { state: { node: { name, uid } }, actions: [{ do: 'cordon', heartbeatWithinMs, reclaimedAt }] };
   }
   if (cordon.closed) return { result: cordon.closed };
-  if (!node.unschedulable) return { result: { waitingFor: `node ${node.name} to be cordoned again`, recheckAt: now } };
+  const isUndone = !node.unschedulable && !cordon.refused;
+  if (isUndone) return { result: { waitingFor: `node ${node.name} to be cordoned again`, recheckAt: now } };
   if (state.cordonedAt === undefined) {
     const earlier = isAdopted(drain) && !cordon.changed ? annotatedTime(node, ANNOTATIONS.cordoned) : undefined;
     return { state: { cordonedAt: Math.min(Math.max(earlier ?? now, startedAt), now) } };
@@ -54,6 +57,9 @@ export function cordonNode({ drain, seen, node, now }: Situation): StepResult {
   // The pods that landed while someone had uncordoned it did not come in spite of a cordon.
   return cordon.changed && state.cordonedAt < cordon.at ? { state: { cordonedAt: cordon.at, returningSince: {} } } : {};
 }
+
+/** Ends a pass whose cordon met a fault. */
+export const requireCordon = ({ seen }: Situation): StepResult => (seen.answers.cordon ? {} : { fault: seen.fault });
 
 /** Takes on the deadline that the drain for a Spot warning has left on the Node. */
 export function heedSpotWarning({ drain, node }: Situation): StepResult {

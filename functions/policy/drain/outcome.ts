@@ -1,8 +1,17 @@
 // Turns the result of a pass into the state that the machine acts on.
-import { type Ending, formatTime, listSome, type Result, type State, waitingUntil } from '../../model/index.ts';
+import {
+  type Ending,
+  formatTime,
+  listSome,
+  OUTCOME_SUCCEEDS,
+  type Result,
+  type State,
+  waitingUntil,
+} from '../../model/index.ts';
 import { endedState, waitingState } from '../../state/execution.ts';
 import type { WaitState } from '../../state/wait.ts';
 import { atDeadline, cutoffOf, waitSeconds } from '../deadlines.ts';
+import { outcomeIfClosed, withClosure } from './closure.ts';
 import { modeOf } from './mode.ts';
 import { giveUpAt } from './timing.ts';
 import type { Drain } from './types.ts';
@@ -23,13 +32,13 @@ export function decideDrainFault({ reason, ofCluster }: Fault, drain: Drain, now
   return { outcome: 'cluster-unreachable', message: `${gaveUp} ${remedy}` };
 }
 
-/** An ending with the overrides that led to it. */
+/** An ending with the overrides that led to it. Whatever came after them, it is no success. */
 export function withOverrides(ending: Ending, state: WaitState): Ending {
   const count = state.deleted + state.overridden;
   if (count === 0) return ending;
   const remedy = 'Make room for replacements, loosen what refused, or raise the limit.';
   const message = `${ending.message} Overridden: ${listSome(state.overrides, count)}. ${remedy}`;
-  return { outcome: ending.outcome === 'drained' ? 'forced' : ending.outcome, message };
+  return { outcome: OUTCOME_SUCCEEDS[ending.outcome] ? 'forced' : ending.outcome, message };
 }
 
 function withRetention(ending: Ending, drain: Drain): Ending {
@@ -52,12 +61,16 @@ export function concludeDrain(input: State, drain: Drain, found: Result, now: nu
   const { state } = drain;
   const counts = { evictedPods: state.evicted, deletedPods: state.deleted };
   const result = atDeadline(found, drain, now);
+  // The machine leaves the reply to a heartbeat of its own, sent while Lambda was down.
+  const wasOpen = state.heartbeatAt !== undefined || 'reply' in input;
   if ('outcome' in result) {
-    return endedState(input, drain, { ...withRetention(withOverrides(result, state), drain), ...counts });
+    const ending = withRetention(withOverrides(wasOpen ? withClosure(result, state) : result, state), drain);
+    return endedState(input, drain, { ...ending, ...counts }, result.outcome === 'stale');
   }
   const seconds = waitSeconds(drain, now, result.recheckAt, jitter);
   const nextPassAt = now + seconds * 1000;
   const pause = { waitSeconds: seconds, nextPassAt, giveUpAt: outageLimit(drain, nextPassAt) };
   const report = { outcome: 'draining', message: `Waiting for ${result.waitingFor}.`, ...counts } as const;
-  return waitingState(input, drain, report, { ...pause, abandons: !modeOf(drain).mayForce });
+  const ifClosed = wasOpen ? outcomeIfClosed(state) : undefined;
+  return waitingState(input, drain, report, { ...pause, ifClosed, abandons: !modeOf(drain).mayForce });
 }

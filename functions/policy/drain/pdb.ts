@@ -1,11 +1,9 @@
 // What a PodDisruptionBudget covers, and whose turn it is to ask one.
-import { ANNOTATIONS, type DrainSettings, type Node, type Pdb, type Pod, selects } from '../../model/index.ts';
+import { ANNOTATIONS, keyOf, type Node, type Pdb, type Pod, selects } from '../../model/index.ts';
 import { annotatedTime } from '../node-changes.ts';
 import { refusalLimit } from './timing.ts';
 import type { Attempt, Situation } from './types.ts';
 
-/** How long a new pod may take to be scheduled. Without it, a budget would look idle between a pod and its successor. */
-const SCHEDULING_MS = 10_000;
 /** A claim older than a pass was left by one that crashed. */
 const CLAIM_MS = 60_000;
 
@@ -17,16 +15,6 @@ export function pdbsCovering(pod: Pod, pdbs: readonly Pdb[]): Pdb[] {
 /** Whether two lists have a PodDisruptionBudget in common. */
 export function sharePdb(some: readonly Pdb[], others: readonly Pdb[]): boolean {
   return some.some(({ uid }) => others.some((other) => other.uid === uid));
-}
-
-/** Whether a budget's pods, on all nodes, are still recovering: one is shutting down or starting up. */
-export function areRecovering(pods: readonly Pod[], { maxHoldSeconds }: DrainSettings, now: number): boolean {
-  return pods.some((pod) => {
-    // Even once its containers have ended: a StatefulSet creates the successor only when the object has gone.
-    if (pod.graceEndsAt !== undefined) return now < pod.graceEndsAt;
-    if (pod.finished) return false;
-    return !pod.ready && now - pod.createdAt < (pod.nodeName ? maxHoldSeconds * 1000 : SCHEDULING_MS);
-  });
 }
 
 /** The other Nodes whose drains claimed an override before this one did, at `at`. */
@@ -42,7 +30,7 @@ export function rivalsOf(node: Node, at: number, others: readonly Node[]): strin
 export interface PdbQueues {
   /** Those to try again: as many as a budget has room for since it changed. */
   readonly retries: readonly Pod[];
-  /** Those to override first, one for each budget. A delete sets its budget's pods recovering, so the others wait. */
+  /** The Ready pods to override first, one for each budget. A delete sets its budget's pods recovering, so the others wait. */
   readonly leaders: readonly Attempt[];
 }
 
@@ -56,10 +44,10 @@ export function queuesOf(due: readonly Pod[], { drain, seen }: Situation): PdbQu
   });
   // The watch may not show yet what our own tries have taken from a budget.
   const asked = [...seen.attempts.values()].map(({ pdbs }) => versionOf(pdbs));
-  const retries = tried.flatMap(({ pod, pdbs: before }) => {
+  const retries = tried.flatMap(({ pod, pdbs: before, unanswered }) => {
     const pdbs = seen.pdbsOf?.(pod) ?? [];
     const [version, first, second] = [versionOf(pdbs), ...pdbs];
-    if (version === versionOf(before) || second) return [];
+    if (version === versionOf(before) || second || unanswered) return [];
     if (first && asked.filter((other) => other === version).length >= first.disruptionsAllowed) return [];
     asked.push(version);
     return pod;
@@ -67,8 +55,11 @@ export function queuesOf(due: readonly Pod[], { drain, seen }: Situation): PdbQu
 
   const leaders: Attempt[] = [];
   const overdue = tried.filter(({ pod, refusal, at }) => refusal && refusalLimit(pod, drain, at).limit === 'timeout');
-  // One that serves nothing goes first.
-  for (const attempt of overdue.sort((a, b) => Number(a.pod.ready) - Number(b.pod.ready))) {
+  // A pod that cannot be deleted must not keep the others waiting.
+  const deleteOf = ({ pod }: Attempt) => drain.state.undeletable?.[keyOf(pod)];
+  const rank = (attempt: Attempt): number => Number(deleteOf(attempt) !== undefined);
+  const isOut = (it: Attempt): boolean => deleteOf(it) === 'stranded' || (rank(it) > 0 && it.next === 'no-more');
+  for (const attempt of overdue.filter((it) => it.pod.ready && !isOut(it)).sort((a, b) => rank(a) - rank(b))) {
     if (!leaders.some(({ pdbs }) => sharePdb(pdbs, attempt.pdbs))) leaders.push(attempt);
   }
   return { retries, leaders };

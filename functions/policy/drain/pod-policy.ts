@@ -6,6 +6,8 @@ const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict';
 const CYCLOPS = 'cyclops.atlassian.com/do-not-disrupt';
 const UNIT_MS: Record<string, number> = { h: 3600_000, m: 60_000, s: 1000, ms: 1, us: 1e-3, µs: 1e-3, ns: 1e-6 };
 const GO_DURATION_PART = /(\d+\.?\d*|\.\d+)(h|ms|m|s|us|µs|ns)/g;
+/** A pod that has not started by this age has no work to protect. */
+const LONGEST_PENDING_MS = 10 * 60_000;
 
 /** The pods that are neither evicted nor waited for: in a drain, in a dry run, and wherever we ask if a node is empty. */
 const LEFT_ALONE: readonly [words: string, applies: (pod: Pod) => boolean][] = [
@@ -21,9 +23,14 @@ interface PodPolicy {
   readonly leftAlone?: string;
   /** Pods that others need while they shut down, such as DNS and storage controllers, go second. */
   readonly wave: 1 | 2;
-  /** Its do-not-disrupt annotation or label, and when that lapses by itself. */
-  readonly protection?: { readonly key: string; readonly lapsesAt: number };
+  /** It is in the second wave but of ordinary priority, so a refused pod of the first may be waiting for it to go. */
+  readonly mayGoEarly: boolean;
+  /** Its do-not-disrupt annotations and labels, the strongest first. */
+  readonly protections: readonly Protection[];
 }
+
+/** One that `refuses` speaks of every disruption. The other speaks of scale-down only. */
+type Protection = { readonly key: string; readonly lapsesAt: number; readonly refuses: boolean };
 
 /** A duration as Karpenter reads it, such as `1h30m`. */
 function durationMs(text: string): number | undefined {
@@ -32,14 +39,19 @@ function durationMs(text: string): number | undefined {
   return parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0), 0);
 }
 
-function protectionOf({ annotations, labels, startedAt }: Pod): PodPolicy['protection'] {
+function protectionsOf({ annotations, labels, createdAt, startedAt, pending }: Pod): Protection[] {
   const read = (value = ''): string => value.trim().toLowerCase();
-  const lapsesAt = Infinity;
-  if (read(annotations[KARPENTER]) === 'true') return { key: KARPENTER, lapsesAt };
-  if (read(annotations[SAFE_TO_EVICT]) === 'false') return { key: SAFE_TO_EVICT, lapsesAt };
-  if (read(annotations[CYCLOPS] ?? labels[CYCLOPS]) === 'true') return { key: CYCLOPS, lapsesAt };
-  const ms = durationMs(read(annotations[KARPENTER]));
-  return ms === undefined ? undefined : { key: KARPENTER, lapsesAt: startedAt + ms };
+  const always = (applies: boolean): number | undefined => (applies ? Infinity : undefined);
+  const karpenter = read(annotations[KARPENTER]);
+  const lastsMs = {
+    [KARPENTER]: always(karpenter === 'true') ?? durationMs(karpenter),
+    [CYCLOPS]: always(read(annotations[CYCLOPS] ?? labels[CYCLOPS]) === 'true'),
+    [SAFE_TO_EVICT]: always(read(annotations[SAFE_TO_EVICT]) === 'false'),
+  };
+  const latest = pending ? createdAt + LONGEST_PENDING_MS : Infinity;
+  return Object.entries(lastsMs).flatMap(([key, ms]) =>
+    ms === undefined ? [] : { key, lapsesAt: Math.min(startedAt + ms, latest), refuses: key !== SAFE_TO_EVICT },
+  );
 }
 
 /** What a pod asks for. */
@@ -47,7 +59,8 @@ export function policyFor(pod: Pod): PodPolicy {
   return {
     leftAlone: LEFT_ALONE.find(([, applies]) => applies(pod))?.[0],
     wave: pod.critical || pod.toleratesCordon ? 2 : 1,
-    protection: protectionOf(pod),
+    mayGoEarly: pod.toleratesCordon && !pod.critical,
+    protections: protectionsOf(pod),
   };
 }
 

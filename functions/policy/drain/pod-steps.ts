@@ -1,11 +1,11 @@
 // The steps of a drain that move its pods.
-import { ANNOTATIONS, formatTime, nameOf, noted, type Pod } from '../../model/index.ts';
-import type { WaitState } from '../../state/wait.ts';
+import { nameOf, noted, type Pod } from '../../model/index.ts';
 import { ownerKeyOf } from './last-replica.ts';
-import { isAdopted, modeOf } from './mode.ts';
-import { decidePods, honourProtection, standingOf } from './pod.ts';
+import { decidePods, standingOf } from './pod.ts';
 import { policyFor } from './pod-policy.ts';
+import { honourProtection } from './protection.ts';
 import { describeReason } from './reasons.ts';
+import { recordOverrides } from './removals.ts';
 import { evictBy } from './timing.ts';
 import type { DrainAction, PodVerdict, Situation, Snapshot, StepResult } from './types.ts';
 
@@ -34,24 +34,6 @@ export function sortPods(situation: Situation): StepResult {
   return { state, remaining, verdicts };
 }
 
-/** The wave that an earlier execution of this drain had reached. */
-function inheritedWave({ drain, node, now }: Situation): WaitState['wave'] {
-  const [number, time] = node.annotations[ANNOTATIONS.wave]?.split(' ') ?? [];
-  const wave = { number: Number(number), startedAt: Date.parse(String(time)) };
-  const isOfThisDrain = wave.number >= 1 && wave.startedAt >= drain.startedAt && wave.startedAt <= now;
-  return isAdopted(drain) && isOfThisDrain ? wave : undefined;
-}
-
-/** Starts the first wave and, once its pods are gone, the second. */
-export function advanceWave(situation: Situation): StepResult {
-  const { drain, gate, remaining, verdicts, now } = situation;
-  if (gate) return {};
-  const wave = drain.state.wave ?? inheritedWave(situation) ?? { number: 1, startedAt: now };
-  const stopping = verdicts.filter((verdict) => verdict.do === 'await-exit').map(({ pod }) => pod);
-  const isOver = wave.number === 1 && [...remaining, ...stopping].every((pod) => policyFor(pod).wave > 1);
-  return { state: { wave: isOver ? { number: 2, startedAt: now } : wave } };
-}
-
 /** What the verdicts ask for. No pod goes until it is known which to spare, and one claim serves all that need one. */
 function actionsFor(verdicts: readonly PodVerdict[], { pdbsOf }: Snapshot): DrainAction[] {
   const needs = verdicts.flatMap((verdict) => (verdict.do === 'hold' && verdict.needs) || []);
@@ -63,6 +45,7 @@ function actionsFor(verdicts: readonly PodVerdict[], { pdbsOf }: Snapshot): Drai
   return [
     ...removals.map((verdict) => ({ ...verdict, pdbs: pdbsOf?.(verdict.pod) ?? [] })),
     ...needed('read-destination').slice(0, 1),
+    ...needed('read-cordoned').slice(0, 1),
     ...needed('read-peers'),
     ...(claimants.length > 0 ? [{ do: 'claim', pods: claimants } as const] : []),
   ];
@@ -74,22 +57,17 @@ export function evictPods(situation: Situation): StepResult {
   const spared = { ...situation.drain.state.spared };
   for (const { pod, reason } of decided) if (reason.is === 'last-replica') spared[ownerKeyOf(pod)] = reason.sinceSecond;
   const verdicts = [...situation.verdicts, ...decided];
-  return { state: { spared }, verdicts, actions: actionsFor(decided, situation.seen) };
+  const actions = actionsFor(decided, situation.seen);
+  const record = recordOverrides(
+    actions.filter((action) => 'reason' in action),
+    situation,
+  );
+  return { state: { spared, ...record?.state }, verdicts, actions: record?.actions ?? actions };
 }
 
 /** Takes the claim off the Node, and only now ends a pass in which one pod met a fault. */
 export function closeEvictions({ seen: { claimed, fault } }: Situation): StepResult {
   return claimed ? { actions: [{ do: 'release-claim' }] } : { fault };
-}
-
-/** Writes a wave that meets a refusal on the Node, so that an execution which takes over does not time it afresh. */
-export function annotateWave({ drain, seen }: Situation): StepResult {
-  const { wave } = drain.state;
-  if (!modeOf(drain).mayBeAdopted || !wave) return {};
-  const value = `${wave.number} ${formatTime(Math.ceil(wave.startedAt / 1000) * 1000)}`;
-  const refused = [...seen.attempts.values()].some(({ refusal, at }) => refusal && at >= wave.startedAt);
-  if (!refused || seen.answers.annotation?.value === value) return {};
-  return { actions: [{ do: 'annotate', key: ANNOTATIONS.wave, value }] };
 }
 
 /** Notes the pods that have gone although nothing may replace them. */

@@ -10,6 +10,7 @@ const WORDS = {
   due: 'nothing holds it back',
   unchecked: 'its turn',
   retry: 'to be tried again',
+  stranded: 'could be neither evicted nor deleted',
   'second-wave': 'it goes after the ordinary pods',
   paused: `the annotation ${ANNOTATIONS.pause} to go`,
   siblings: "the group's other terminating nodes to be cordoned",
@@ -20,22 +21,27 @@ const LIMITS = {
   timeout: 'at drain.timeout',
   maxHold: 'at drain.maxHold',
   deadline: 'for the deadline',
+  force: `for the annotation ${ANNOTATIONS.force}`,
   'no-destination': 'as no node is left to move to',
 };
 
 /** What ends a hold or a refusal. */
 export type Limit = keyof typeof LIMITS;
 
+/** A limit in words: "at drain.timeout". */
+export const describeLimit = (limit: Limit): string => LIMITS[limit];
+
 /** Why a pod is treated as it is. */
 export type Reason =
   | { readonly is: keyof typeof WORDS }
   | { readonly is: 'left-alone'; readonly words: string }
   | { readonly is: 'finalizer'; readonly names: readonly string[] }
-  | { readonly is: 'do-not-disrupt' | 'unfinished'; readonly key: string }
+  | { readonly is: 'do-not-disrupt'; readonly key: string }
+  | { readonly is: 'unfinished'; readonly key: string; readonly limit: Limit }
   | { readonly is: 'last-replica'; readonly sinceSecond: number }
   | { readonly is: 'refused'; readonly pdbs: readonly Pdb[]; readonly message: string }
   | { readonly is: 'capacity'; readonly ready: number; readonly desired: number }
-  | { readonly is: 'group-unread'; readonly message: string }
+  | { readonly is: 'group-unread' | 'cordon-refused'; readonly message: string }
   | { readonly is: 'user-step'; readonly step: string; readonly message: string };
 
 /** The first two of the PodDisruptionBudgets that cover a pod. A second is enough to make every eviction fail. */
@@ -51,7 +57,7 @@ export function describeReason(reason: Reason): string {
     case 'do-not-disrupt':
       return `protected by ${reason.key}`;
     case 'unfinished':
-      return `protected by ${reason.key}, and still running at drain.maxHold`;
+      return `protected by ${reason.key}, and still running ${reason.limit === 'deadline' ? 'at the deadline' : LIMITS[reason.limit]}`;
     case 'last-replica':
       return "it is its owner's last Ready replica";
     case 'refused': {
@@ -63,6 +69,8 @@ export function describeReason(reason: Reason): string {
       return `a replacement (${reason.ready} of the group's ${reason.desired} nodes are Ready)`;
     case 'group-unread':
       return `a read of the group (${reason.message})`;
+    case 'cordon-refused':
+      return `the Node's cordon (${reason.message})`;
     case 'user-step':
       return `the step ${reason.step} (${reason.message})`;
     default:
@@ -71,7 +79,7 @@ export function describeReason(reason: Reason): string {
 }
 
 /** What was done to a pod in spite of a reason, if there was one: "deleted at drain.timeout (budget …)". */
-export function describeOverride(removal: Removal): string | undefined {
+export function describeOverride(removal: Omit<Removal, 'pdbs'>): string | undefined {
   const verb = removal.do === 'evict' ? 'evicted' : 'deleted';
   return removal.limit && `${verb} ${LIMITS[removal.limit]} (${describeReason(removal.reason)})`;
 }

@@ -1,58 +1,80 @@
 // What the results of actions add to a drain's state, and to what its pass has seen.
-import { nameOf, noted, type Pod } from '../../model/index.ts';
+import { keyOf, nameOf, noted, type Pod, type Refusal } from '../../model/index.ts';
 import type { WaitState } from '../../state/wait.ts';
-import { cameAfterCordon } from './pod.ts';
-import { describeOverride } from './reasons.ts';
-import type { ActionResult, Attempt, Removal, Replies } from './types.ts';
+import { secondAt, timeOfSecond } from './clock.ts';
+import { describeLimit } from './reasons.ts';
+import { afterRemoval, withOverride } from './removals.ts';
+import { lastStart } from './timing.ts';
+import type { ActionResult, Attempt, Drain, Removal, Replies } from './types.ts';
 
-const MOST_RETURNING = 20;
+/** A refused delete is tried for this long, since a webhook may only be restarting. */
+const DELETE_TRIED_SECONDS = 60;
+/** Or until this long before the last moment, so that the rest of the drain has a pass or two. */
+const LAST_DELETE_SECONDS = 10;
 
-/** A drain's overrides, with one more. */
-export function withOverride({ overrides }: WaitState, text: string): string[] {
-  return noted(overrides, [text], { most: 3, length: 600 });
+/** When the grace period ends that a removal has begun, if it may have. */
+function graceEndOf({ action, reply, sent, fault }: ActionResult, state: WaitState, now: number): number | undefined {
+  if (!sent || !('pod' in action) || (reply?.is !== 'accepted' && fault?.is !== 'unanswered')) return undefined;
+  // Once a try is known to have failed, counting from each new one would put off giving up for ever.
+  const isRepeat = fault && state.unconfirmed?.[keyOf(action.pod)] === 'failed';
+  return (isRepeat ? (state.failingSince ?? now) : now) + sent.graceSeconds * 1000;
 }
 
-/** What is lost with a pod, where that is more than the pod. */
-function lossNote(pod: Pod): string | undefined {
-  if (!pod.controller) return `${nameOf(pod)} has no controller, so nothing will replace it.`;
-  return pod.usesEmptyDir ? `${nameOf(pod)} lost the data in its emptyDir volumes.` : undefined;
-}
-
-function afterRemoval(state: WaitState, removal: Removal, sentAt: number): WaitState {
-  const { pod, forced } = removal;
-  const override = describeOverride(removal);
-  const notes = [override && !forced ? `${nameOf(pod)} was ${override}.` : [], lossNote(pod) ?? []].flat();
-  const mayReturn = cameAfterCordon(pod, state) && Object.keys(state.returningSince).length < MOST_RETURNING;
+/** Gives up on a pod whose delete goes on being refused. It goes down with its instance, which is an override too. */
+function afterRefusedDelete(
+  drain: Drain,
+  { pod, limit = 'timeout' }: Removal,
+  refusal: Refusal,
+  now: number,
+): WaitState {
+  const { state } = drain;
+  const known = state.undeletable?.[keyOf(pod)];
+  const since = typeof known === 'number' ? known : secondAt(now, { drain, now });
+  const until = Math.min(
+    timeOfSecond(since + DELETE_TRIED_SECONDS, { drain, now }),
+    lastStart(LAST_DELETE_SECONDS, drain),
+  );
+  const line = `${nameOf(pod)}, whose delete ${describeLimit(limit)} was refused too (${refusal.message})`;
+  const undeletable = { ...state.undeletable, [keyOf(pod)]: now < until ? since : ('stranded' as const) };
+  if (now >= until) return { ...withOverride(state, line), undeletable };
   return {
     ...state,
-    ...(removal.do === 'delete' ? { deleted: state.deleted + 1 } : { evicted: state.evicted + 1 }),
-    overridden: state.overridden + Number(removal.do === 'evict' && forced === true),
-    overrides: forced ? withOverride(state, `${nameOf(pod)}, ${override}`) : state.overrides,
-    notes: noted(state.notes, notes),
-    returningSince: { ...(mayReturn && pod.controller && { [pod.controller.uid]: sentAt }), ...state.returningSince },
+    undeletable,
+    notes: noted(state.notes, [`A delete of ${nameOf(pod)} was refused: ${refusal.message}`]),
   };
 }
 
-/** When the grace period ends that a removal has begun, if it has. */
-function graceEndOf({ reply, sent, fault }: ActionResult, state: WaitState, now: number): number | undefined {
-  // A request that got no answer may have worked. Counting that from each new try would put off giving up for ever.
-  const begunAt = reply?.is === 'accepted' ? now : fault?.is === 'unanswered' ? (state.failingSince ?? now) : undefined;
-  return sent && begunAt !== undefined ? begunAt + sent.graceSeconds * 1000 : undefined;
+/** What a result adds to the state that lasts. */
+function stateAfter(drain: Drain, result: ActionResult, graceEndsAt: number | undefined, now: number): WaitState {
+  const { action, reply, sent, noCondition, answers } = result;
+  let { state } = drain;
+  if (action.do === 'delete' && reply?.is === 'refused') return afterRefusedDelete(drain, action, reply, now);
+  if (graceEndsAt && sent && 'reason' in action) {
+    state = afterRemoval(state, action, sent.at, reply?.is === 'accepted');
+    const skipped = `A pod was deleted without the condition DisruptionTarget, which Jobs read (${noCondition}).`;
+    const warnings = noted(state.warnings, noCondition ? [skipped] : []);
+    return { ...state, warnings, graceEndsAt: Math.max(state.graceEndsAt ?? 0, graceEndsAt) };
+  }
+  if (answers?.notice?.sent) return { ...state, notified: true };
+  const destination = answers?.destination?.is;
+  if (!destination) return state;
+  const nowhereSince = destination === 'none' ? (state.nowhereSince ?? now) : undefined;
+  return { ...state, nowhereSince, groupSeenAt: destination === 'group' ? now : state.groupSeenAt };
 }
 
 /** What a drain knows: the state that lasts, and the replies of this pass. */
 type Known = { readonly state: WaitState; readonly replies: Replies };
 
 /** Takes in what one action came to. */
-export function recordResult({ state, replies }: Known, result: ActionResult, now: number): Known {
-  const { action, reply, sent, peers, rivals } = result;
+export function recordResult(drain: Drain, replies: Replies, result: ActionResult, now: number): Known {
+  const { action, reply, peers, rivals } = result;
   let { lastEvictionAt, claimed, fault } = replies;
   const attempts = new Map(replies.attempts);
   const amend = ({ uid }: Pod, change: Partial<Attempt>): void => {
     const attempt = attempts.get(uid);
     if (attempt) attempts.set(uid, { ...attempt, ...change });
   };
-  const graceEndsAt = graceEndOf(result, state, now);
+  const graceEndsAt = graceEndOf(result, drain.state, now);
   const grace = { graceEndsAt, unanswered: result.fault?.is === 'unanswered' };
   if (action.do === 'evict') {
     const { pod, pdbs } = action;
@@ -64,16 +86,17 @@ export function recordResult({ state, replies }: Known, result: ActionResult, no
   if (action.do === 'read-peers') amend(action.pod, peers ? { peers } : { next: 'no-more' });
   if (action.do === 'claim') for (const pod of action.pods) amend(pod, { rivals, next: 'again' });
   if (action.do === 'claim' || action.do === 'release-claim') claimed = action.do === 'claim';
+  if (reply?.is === 'accepted') lastEvictionAt = now;
 
-  if (graceEndsAt) state = { ...state, graceEndsAt: Math.max(state.graceEndsAt ?? 0, graceEndsAt) };
-  const wasRemoved = sent && reply?.is === 'accepted' && 'reason' in action;
-  if (wasRemoved) [state, lastEvictionAt] = [afterRemoval(state, action, sent.at), now];
-  if (result.answers?.destination?.is === 'group') state = { ...state, groupSeenAt: now };
   const answered = Object.entries(result.answers ?? {}).map(([key, answer]) => [key, { ...answer, at: now }]);
   const answers = { ...replies.answers, ...Object.fromEntries(answered) };
   if (result.fault) {
-    const halts = fault?.halts || result.fault.is === 'throttled' || !('pod' in action);
-    fault = { error: (fault ?? result.fault).error, halts };
+    const isPartial = 'pod' in action || action.do === 'cordon';
+    fault = {
+      error: (fault ?? result.fault).error,
+      halts: fault?.halts || result.fault.is === 'throttled' || !isPartial,
+    };
   }
+  const state = stateAfter(drain, result, graceEndsAt, now);
   return { state, replies: { answers, attempts, lastEvictionAt, claimed, fault } };
 }

@@ -1,15 +1,18 @@
 // When a refusal has been honoured for long enough. Each is judged as of its own time, so only a fresh one leads to a delete.
-import type { Pod } from '../../model/index.ts';
+import { keyOf, type Pod } from '../../model/index.ts';
 import { cutoffOf } from '../deadlines.ts';
 import { modeOf } from './mode.ts';
-import { areRecovering, sharePdb } from './pdb.ts';
+import { sharePdb } from './pdb.ts';
 import type { Due } from './pod.ts';
 import type { Limit, Reason } from './reasons.ts';
+import { hasMovedOne, recoveryEndsAt, recoveryOf } from './recovery.ts';
 import { refusalLimit } from './timing.ts';
 import type { Answers, Attempt, DrainAction, Verdict } from './types.ts';
 
 /** How long the answer stands that the group has room for instances. */
 const GROUP_SEEN_MS = 30_000;
+/** How long there must have been no node to move to. The group that takes over may be scaled out a moment later. */
+const NOWHERE_MS = 20_000;
 
 /** The verdict on a pod that this pass has tried to evict, unless it is to be tried again. */
 export function honourRefusal(pod: Pod, context: Due): Verdict | undefined {
@@ -21,44 +24,59 @@ export function honourRefusal(pod: Pod, context: Due): Verdict | undefined {
   if (!refusal) return { do: 'hold', reason: { is: 'retry' }, until };
 
   const reason: Reason = { is: 'refused', pdbs: refusal.byPdb ? pdbs : [], message: refusal.message };
-  const hold = (needs?: DrainAction): Verdict => ({ do: 'hold', reason, until, needs });
+  const hold = (needs?: DrainAction, to = until): Verdict => ({
+    do: 'hold',
+    reason,
+    until: Math.min(until, to),
+    needs,
+  });
   const leave: Verdict = { do: 'leave', reason, until: cutoffOf(drain) };
   const force = (limit: Limit): Verdict =>
-    modeOf(drain).mayForce ? { do: 'delete', reason, limit, forced: true } : leave;
+    modeOf(drain).mayOverride ? { do: 'delete', reason, limit, forced: true } : leave;
+  const isStranded = drain.state.undeletable?.[keyOf(pod)] === 'stranded';
+  if (isStranded) return modeOf(drain).mayForce ? { do: 'ignore', reason: { is: 'stranded' } } : leave;
   if (attempt.next === 'no-more') return hold();
-  if (limit === 'deadline') return force(limit);
+  if (limit === 'deadline' || limit === 'force') return force(limit);
   const destination = destinationAfter(attempt, context);
   if (!destination) return hold({ do: 'read-destination' });
   if (destination === 'none') return force('no-destination');
   if (!limit) return hold();
-  const step = pdbs.length > 0 ? nextToOverride(attempt, context) : 'override';
-  return step === 'override' ? force(limit) : hold(step);
+  // A pod that serves nothing is no loss to its budget.
+  if (pdbs.length === 0 || !pod.ready) return force(limit);
+  const step = nextToOverride({ ...attempt, pod }, context);
+  return typeof step === 'string' ? force(step) : hold(step.needs, step.until);
 }
 
 /** Where pods could move to, as read since a refusal. With nowhere, no budget can ever clear. */
 function destinationAfter({ at, rivals }: Attempt, { drain, seen }: Due): Answers['destination']['is'] | undefined {
   const { destination } = seen.answers;
   if (!modeOf(drain).readsGroup || rivals || at - (drain.state.groupSeenAt ?? 0) < GROUP_SEEN_MS) return 'group';
-  return destination && destination.at >= at ? destination.is : undefined;
+  if (!destination || destination.at < at) return undefined;
+  const isSettled = destination.at - (drain.state.nowhereSince ?? destination.at) >= NOWHERE_MS;
+  return destination.is === 'none' && !isSettled ? 'other-nodes' : destination.is;
 }
 
 /**
- * What stands between a budget's refusal and its override: an action, or undefined for a wait.
+ * What stands between a budget's refusal and its override: an action or a wait or, once nothing does, the limit.
  *
- * A budget whose pods are recovering is not overridden. They look idle for a moment between one pod's end and its
+ * A budget whose pods are recovering is not overridden for drain.maxHold. They look idle for a moment between one pod's end and its
  * successor's creation, and again between that one turning Ready and the budget's count. Drains that start together also
  * time out together. So a drain that finds them idle claims the override on its Node, waits, and asks and reads again.
  * It yields to an earlier claim on another Node of the budget, whose delete then sets the pods recovering.
  */
-function nextToOverride({ pod, pdbs, at, peers, rivals }: Attempt, context: Due): DrainAction | 'override' | undefined {
-  const { drain, seen } = context;
+function nextToOverride(attempt: Attempt, context: Due): Limit | { needs?: DrainAction; until?: number } {
+  const { pod, pdbs, at, peers, rivals } = attempt;
   const ahead = context.leaders.filter((leader) => sharePdb(leader.pdbs, pdbs));
   if (!ahead.some((leader) => leader.pod.uid === pod.uid)) {
-    return ahead.some((leader) => honourRefusal(leader.pod, context)?.do === 'leave') ? 'override' : undefined;
+    return ahead.some((leader) => honourRefusal(leader.pod, context)?.do === 'leave') ? 'timeout' : {};
   }
-  if ([...seen.attempts.values()].some((ours) => ours.graceEndsAt && sharePdb(ours.pdbs, pdbs))) return undefined;
-  if (!peers) return { do: 'read-peers', pod, pdbs };
-  if (areRecovering(peers, drain.settings, at)) return undefined;
-  if (!rivals) return { do: 'claim', pods: [pod] };
-  return peers.some(({ nodeName }) => rivals.some((name) => name === nodeName)) ? undefined : 'override';
+  if (hasMovedOne(attempt, context)) return {};
+  if (!peers) return { needs: { do: 'read-peers', pod, pdbs } };
+  const recovering = recoveryOf(attempt, context);
+  if (typeof recovering !== 'boolean') return { needs: recovering };
+  const until = recoveryEndsAt(attempt, context);
+  if (recovering && at < until) return { until };
+  if (!rivals) return { needs: { do: 'claim', pods: [pod] } };
+  if (peers.some(({ nodeName }) => rivals.some((name) => name === nodeName))) return {};
+  return recovering ? 'maxHold' : 'timeout';
 }

@@ -1,11 +1,16 @@
 // The limits within a drain. Times are epoch milliseconds.
 import { type Decision, HEARTBEAT_TIMEOUT_SECONDS, POLL_MS, type Pod, type Waiting } from '../../model/index.ts';
 import { cutoffOf, deadlineOf, EAGER_MS, SPOT_NOTICE_MS, watchLimit } from '../deadlines.ts';
+import { timeOfSecond } from './clock.ts';
 import { modeOf } from './mode.ts';
+import { policyFor } from './pod-policy.ts';
+import type { Limit } from './reasons.ts';
 import type { Drain, Situation } from './types.ts';
 
 /** Time for a pass to start and reach a pod. */
 const REACH_MS = 5_000;
+/** The part of a drain's time that no grace period can claim. */
+const UNCLAIMED = 1 / 4;
 /** After its first minute, a drain is watched for this long after an eviction. */
 const AFTER_EVICTION_MS = 10_000;
 /** A wait this short is cheaper than a new pass. */
@@ -16,15 +21,40 @@ export function timeoutFrom(since: number, { settings }: Drain): number {
   return since + (settings.timeoutSeconds ?? Infinity) * 1000;
 }
 
-/** The last moment to evict a pod that still leaves it its whole grace period. */
-export const evictBy = (pod: Pod, drain: Drain): number => cutoffOf(drain) - REACH_MS - pod.graceSeconds * 1000;
+/** The end of a timeout or a hold, which has passed once an operator forces the drain. */
+export const unlessForced = (time: number, { state, startedAt }: Drain): number => (state.hurried ? startedAt : time);
+
+/**
+ * The last moment to begin something that needs a number of seconds before the deadline. One that cannot fit would end
+ * every protection at once for nothing, so it waits for a quarter of the time. Spot's two minutes have none to spare.
+ */
+export function lastStart(seconds: number, drain: Drain): number {
+  const { startedAt, state } = drain;
+  const earliest =
+    state.reclaimedAt === undefined ? startedAt + (deadlineOf(drain) - startedAt) * UNCLAIMED : -Infinity;
+  return Math.max(cutoffOf(drain) - REACH_MS - seconds * 1000, Math.min(earliest, cutoffOf(drain) - REACH_MS));
+}
+
+/** When whatever holds a pod back yields, so that it can use its grace period. */
+export const evictBy = (pod: Pod, drain: Drain): number => lastStart(pod.graceSeconds, drain);
+
+/** The two limits of a pod's refusal: `drain.timeout` from when its turn came, and the deadline's. */
+export function limitsOf(pod: Pod, drain: Drain, now: number): { timeoutAt: number; last: number } {
+  const { wave, earlyWaveSecond } = drain.state;
+  const wentEarly = earlyWaveSecond !== undefined && policyFor(pod).mayGoEarly;
+  const turnAt = wentEarly ? timeOfSecond(earlyWaveSecond, { drain, now }) : (wave?.startedAt ?? Infinity);
+  return {
+    timeoutAt: timeoutFrom(turnAt, drain),
+    last: modeOf(drain).mayForce ? evictBy(pod, drain) : cutoffOf(drain),
+  };
+}
 
 /** The limit that a refusal at a time has reached, if any, and until when that stands. */
-export function refusalLimit(pod: Pod, drain: Drain, at: number): { limit?: 'timeout' | 'deadline'; until: number } {
-  const last = modeOf(drain).mayForce ? evictBy(pod, drain) : cutoffOf(drain);
-  const timeout = timeoutFrom(drain.state.wave?.startedAt ?? Infinity, drain);
+export function refusalLimit(pod: Pod, drain: Drain, at: number): { limit?: Limit; until: number } {
+  const { timeoutAt, last } = limitsOf(pod, drain, at);
+  if (drain.state.hurried) return { limit: 'force', until: last };
   if (at >= last) return { limit: 'deadline', until: last };
-  return at >= timeout ? { limit: 'timeout', until: last } : { until: Math.min(last, timeout) };
+  return at >= timeoutAt ? { limit: 'timeout', until: last } : { until: Math.min(last, timeoutAt) };
 }
 
 /** The grace period to ask for, or undefined for the pod's own. The API would raise it if asked, and 0 skips SIGTERM. */
@@ -35,15 +65,21 @@ export function graceWithin(pod: Pod, drain: Drain, now: number): number | undef
   return secondsLeft < pod.graceSeconds ? secondsLeft : undefined;
 }
 
-/** When to give up after failing since a given time. Our own fault never ends a grace period or a hold. */
+/** When to give up after failing since a given time. Our own fault never ends a grace period, a hold or a refusal. */
 export function giveUpAt(failingSince: number, drain: Drain): number {
-  const { graceEndsAt = 0, holdEndsAt = 0, heartbeatAt, firstPassAt = drain.startedAt } = drain.state;
+  const {
+    graceEndsAt = 0,
+    holdEndsAt = 0,
+    refusalEndsAt = 0,
+    heartbeatAt,
+    firstPassAt = drain.startedAt,
+  } = drain.state;
   // While Auto Scaling refuses the first heartbeat, giving up would only release the instance undrained when it recovers.
   const hookEndsAt = drain.action && heartbeatAt === undefined ? firstPassAt + HEARTBEAT_TIMEOUT_SECONDS * 1000 : 0;
   // The drain for a Spot warning may have begun grace periods that this one never saw.
   const spotEndsAt = drain.state.isSpot ? failingSince + SPOT_NOTICE_MS : 0;
   // The API rounds the end of a grace period down to the second.
-  const protectedUntil = Math.max(graceEndsAt + 1000, holdEndsAt, hookEndsAt, spotEndsAt);
+  const protectedUntil = Math.max(graceEndsAt + 1000, holdEndsAt, refusalEndsAt, hookEndsAt, spotEndsAt);
   return Math.min(Math.max(timeoutFrom(failingSince, drain), protectedUntil), cutoffOf(drain));
 }
 

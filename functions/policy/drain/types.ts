@@ -16,6 +16,10 @@ export interface Drain extends Wait {
   readonly comesBack?: boolean;
   /** The instance is leaving the warm pool. */
   readonly leavesPool?: boolean;
+  /** It gets a new root volume, so no other instance replaces it. */
+  readonly renews?: boolean;
+  /** There is a topic for the message before an override. */
+  readonly notifies?: boolean;
   /** The group's instances enter service only through the launch gate. */
   readonly launchesAreGated?: boolean;
 }
@@ -55,19 +59,25 @@ export interface Replies {
   readonly lastEvictionAt?: number;
   /** The Node says that this drain is about to override a PodDisruptionBudget. */
   readonly claimed?: boolean;
-  /** One pod's fault does not hold up the others. Any other halts the pass, and so does a server that throttles us. */
+  /** A fault about one pod or the cordon lets the pass go on for now. Any other halts it, as throttling does. */
   readonly fault?: { readonly error: unknown; readonly halts: boolean };
 }
 
 /** What no watch shows, and so a pass asks once. */
 export interface Answers {
-  readonly cordon: { readonly changed: boolean; readonly closed?: Ending };
+  readonly cordon: { readonly changed: boolean; readonly closed?: Ending; readonly refused?: string };
+  readonly heartbeat: { readonly closed?: Ending };
   readonly group: { readonly siblingsCordoned: boolean; readonly lacks?: Reason };
   readonly beforeDrain: { readonly notDone?: string };
   readonly afterDrain: { readonly notDone?: string };
   /** Where a pod could move to. */
   readonly destination: { readonly is: 'group' | 'other-nodes' | 'none' };
-  readonly annotation: { readonly value: string };
+  readonly cordoned: { readonly nodes: readonly Node[] };
+  /** What this pass has last written: of the wave, of the clock, and about the pods that it is to override. */
+  readonly wave: { readonly value: string };
+  readonly clock: { readonly value: string };
+  readonly overrode: { readonly uids: readonly string[] };
+  readonly notice: { readonly sent: boolean };
   readonly owners: { readonly missing: readonly Pod[]; readonly unknown: readonly Pod[] };
   readonly loadBalancers: { readonly wait?: Waiting };
   readonly volumesInUse: { readonly names: readonly (string | undefined)[] };
@@ -82,7 +92,7 @@ export interface Attempt {
   readonly refusal?: Refusal;
   /** Present once we have begun its grace period, which the watch may not show yet. */
   readonly graceEndsAt?: number;
-  /** The request got no answer, so that grace period may not have begun. */
+  /** No reply says whether the request worked, so that grace period may not have begun. */
   readonly unanswered?: boolean;
   /** The pods of those budgets on all nodes, as read after the refusal. */
   readonly peers?: readonly Pod[];
@@ -94,6 +104,18 @@ export interface Attempt {
 
 /** A reason not to evict yet. `needs` is what must be done before more can be said. */
 export type Hold = { readonly reason: Reason; readonly until: number; readonly needs?: DrainAction };
+
+/** A refusal or a hold that, if nothing changes, ends in an override or a stop `at` its `limit`. */
+export interface Block {
+  /** Absent for what holds back the whole node. */
+  readonly pod?: Pod;
+  readonly reason: Reason;
+  readonly since: number;
+  readonly at: number;
+  readonly limit: Limit;
+  /** Its PodDisruptionBudget's pods are still recovering, so it may well clear. */
+  readonly recovering?: boolean;
+}
 
 /** A pod that goes although something said no has the `limit` that ran out. If `forced`, that fails the drain. */
 type Override = { readonly reason: Reason; readonly limit?: Limit; readonly forced?: boolean };
@@ -117,13 +139,17 @@ export type Removal = Extract<PodVerdict, { do: 'evict' | 'delete' }> & { readon
 export type DrainAction =
   | Removal
   | { readonly do: 'cordon'; readonly heartbeatWithinMs: number; readonly reclaimedAt?: number }
-  | { readonly do: 'read-pods' | 'read-pdbs' | 'read-attachments' | 'read-destination' | 'release-claim' }
+  | { readonly do: 'read-pods' | 'read-pdbs' | 'read-attachments' | 'read-destination' | 'read-cordoned' }
+  | { readonly do: 'heartbeat' | 'release-claim' }
   | { readonly do: 'read-replicas'; readonly owner: string; readonly pods: readonly Pod[] }
   | { readonly do: 'read-peers'; readonly pod: Pod; readonly pdbs: readonly Pdb[] }
   | { readonly do: 'claim' | 'read-owners' | 'read-volumes'; readonly pods: readonly Pod[] }
-  | { readonly do: 'check-group'; readonly hasPods: boolean }
+  | { readonly do: 'check-group'; readonly wantsReplacement: boolean }
   | { readonly do: 'ask-step'; readonly step: 'beforeDrain' | 'afterDrain'; readonly by: number }
-  | { readonly do: 'annotate'; readonly key: string; readonly value: string }
+  | { readonly do: 'annotate'; readonly key: 'wave' | 'clock'; readonly value: string }
+  | { readonly do: 'record-override'; readonly pods: readonly Pod[]; readonly value: string }
+  | { readonly do: 'announce'; readonly events: readonly { readonly pod?: Pod; readonly message: string }[] }
+  | { readonly do: 'notify'; readonly name: string; readonly text: string }
   | { readonly do: 'leave-load-balancers'; readonly by: number };
 
 /** What an action came to. */
@@ -133,9 +159,11 @@ export interface ActionResult {
   readonly reply?: EvictionReply;
   /** When a removal was sent, and the grace period that it asked for. */
   readonly sent?: { readonly at: number; readonly graceSeconds: number };
+  /** Why a pod was deleted without the condition DisruptionTarget. */
+  readonly noCondition?: string;
   readonly peers?: readonly Pod[];
   readonly rivals?: readonly string[];
-  /** `unanswered` is a request that may have worked all the same. */
+  /** `unanswered` is a request that may have worked all the same: it got no reply, or the server's own error. */
   readonly fault?: { readonly error: unknown; readonly is: 'throttled' | 'unanswered' | 'other' };
 }
 
@@ -149,13 +177,15 @@ export interface Situation {
   readonly remaining: readonly Pod[];
   readonly verdicts: readonly PodVerdict[];
   /** What holds back every pod of the node. With an ending, it will never lift. */
-  readonly gate?: Hold & { readonly ending?: Ending };
+  readonly gate?: Hold & { readonly ending?: Ending; readonly block?: Block };
+  /** When to decide again, to tell of a refusal in time. */
+  readonly announceAt?: number;
   /** A wait that runs beside the others. */
   readonly meanwhile?: Waiting;
 }
 
 /** What a step adds. With actions, a result or a fault, the decision ends there. */
-export type StepResult = Partial<Pick<Situation, 'remaining' | 'verdicts' | 'gate' | 'meanwhile'>> & {
+export type StepResult = Partial<Pick<Situation, 'remaining' | 'verdicts' | 'gate' | 'meanwhile' | 'announceAt'>> & {
   readonly state?: Partial<WaitState>;
   readonly actions?: readonly DrainAction[];
   readonly result?: Result;

@@ -4,7 +4,7 @@ import { cutoffOf } from '../deadlines.ts';
 import { isAdopted, modeOf } from './mode.ts';
 import { policyFor } from './pod-policy.ts';
 import { describeReason } from './reasons.ts';
-import { slowWorkLimit } from './timing.ts';
+import { slowWorkLimit, unlessForced } from './timing.ts';
 import type { Drain, Hold, PodVerdict, Situation, StepResult } from './types.ts';
 
 const BINDING_MS = 2_000;
@@ -54,9 +54,9 @@ export function awaitPods(situation: Situation): StepResult {
   const { gate } = situation;
   const [held, stopping] = [heldOf(situation), waitForStopping(situation)];
   if (gate?.ending) return { result: stopping ?? gate.ending };
-  // The second wave never starts while an ordinary pod stays.
+  // The second wave's critical pods never go while an ordinary pod stays.
   const isStuck = held.some((it) => it.do === 'leave' && policyFor(it.pod).wave === 1);
-  const staysForGood = (it: Held): boolean => it.do === 'leave' || (isStuck && policyFor(it.pod).wave > 1);
+  const staysForGood = (it: Held): boolean => it.do === 'leave' || (isStuck && it.reason.is === 'second-wave');
   if (gate || stopping || held.length === 0 || !held.every(staysForGood)) {
     return { result: waitingForAll([stopping, waitForHeld(held, gate)]) };
   }
@@ -86,8 +86,9 @@ export function awaitVolumes({ drain, seen, node, verdicts, now }: Situation): S
 
   const left = listSome(attached.filter((volume) => !inUse.includes(volume)));
   if (!left) return {};
-  const until = (state.emptyAt ?? now) + LONGEST_DETACH_MS;
+  const until = unlessForced((state.emptyAt ?? now) + LONGEST_DETACH_MS, drain);
   if (now < until) return { result: waitingUntil(`volumes to detach (${left})`, until) };
-  const warning = `Volumes were still attached 5 minutes after the last pod stopped: ${left}.`;
+  const when = state.hurried ? 'when the drain was forced' : '5 minutes after the last pod stopped';
+  const warning = `Volumes were still attached ${when}: ${left}.`;
   return { state: { warnings: noted(state.warnings, [warning]) } };
 }

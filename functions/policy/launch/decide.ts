@@ -2,7 +2,6 @@
 import type { Decision, Ending, Node, Outcome, Pod, Result } from '../../model/index.ts';
 import { liveliest, POLL_MS, waitingUntil } from '../../model/index.ts';
 import { atDeadline, cutoffOf, watchLimit } from '../deadlines.ts';
-import { withOverrides } from '../drain/index.ts';
 import { type Launch, UNGATED, unverified, WATCHED_MS, warmupEndsAt } from './launch.ts';
 import { isReadySince, whatItLacks } from './readiness.ts';
 
@@ -63,15 +62,14 @@ export function decideLaunch(launch: Launch, seen: LaunchSnapshot, now: number):
 /** Keeps pods off a warming instance. An answer at once would stop it in mid-bootstrap. */
 function intoPool(launch: Launch, seen: LaunchSnapshot, now: number, watch?: LaunchDecision): LaunchDecision {
   const { node, drained } = seen;
-  const warmed = (message: string) => ({ result: withOverrides({ outcome: 'warmed', message }, launch.state) });
   const isUnfinished = drained && (!('outcome' in drained) || drained.outcome === 'stale');
   if (isUnfinished) return { result: atDeadline(drained, launch, now) };
   if (node && launch.state.cordonedAt !== undefined) {
-    if (node.ready) return warmed(`Node ${node.name} is Ready, cordoned and empty.`);
+    if (node.ready) return end('warmed', `Node ${node.name} is Ready, cordoned and empty.`);
     if (watch) return watch;
   }
   const endsAt = warmupEndsAt(launch);
-  if (now >= endsAt) return warmed(`Instance ${launch.instanceId} has had its warm-up.`);
+  if (now >= endsAt) return end('warmed', `Instance ${launch.instanceId} has had its warm-up.`);
   return { result: atDeadline(waitingUntil('the instance to warm up', endsAt), launch, now) };
 }
 

@@ -5,7 +5,7 @@ import type { LifecycleEvent } from '../../state/events.ts';
 import { endedState, waitingState } from '../../state/execution.ts';
 import type { WaitState } from '../../state/wait.ts';
 import { allowedSecondsOf, COMPLETION_MS, cutoffOf, type Wait, waitSeconds } from '../deadlines.ts';
-import { type Drain, type Fault, outageLimit } from '../drain/index.ts';
+import { type Drain, type Fault, outageLimit, outcomeIfClosed, withClosure, withOverrides } from '../drain/index.ts';
 
 /** A launch is watched without a break for this long, which costs less than the transitions that polling would. */
 export const WATCHED_MS = 15 * 60_000;
@@ -62,10 +62,11 @@ export function warmupEndsAt({ startedAt, settings }: Launch): number {
   return startedAt + settings.launch.warmupSeconds * 1000;
 }
 
-/** When a launch whose passes fail gives up. A pod that is shutting down on a warming node keeps its grace period. */
+/** When a launch whose passes fail gives up. A pod on a warming node keeps its grace period, hold or refusal. */
 function givesUpAt(launch: Launch): number {
   if (!launch.intoPool) return cutoffOf(launch);
-  return Math.min(Math.max(warmupEndsAt(launch), launch.state.graceEndsAt ?? 0), cutoffOf(launch));
+  const { graceEndsAt = 0, holdEndsAt = 0, refusalEndsAt = 0 } = launch.state;
+  return Math.min(Math.max(warmupEndsAt(launch), graceEndsAt + 1000, holdEndsAt, refusalEndsAt), cutoffOf(launch));
 }
 
 /** What a fault means for a launch, and the gap that it leaves in what we can vouch for. */
@@ -80,13 +81,19 @@ export function decideLaunchFault(fault: Fault, launch: Launch, now: number): { 
 
 /** The execution's state after a pass. */
 export function concludeLaunch(input: State, launch: Launch, result: Result, now: number): State {
-  if ('outcome' in result) return endedState(input, launch, result);
-  const draining = launch.intoPool && launch.state.cordonedAt !== undefined;
+  const { state } = launch;
+  const draining = launch.intoPool && state.cordonedAt !== undefined;
+  if ('outcome' in result) {
+    const counts = state.evicted + state.deleted > 0 && { evictedPods: state.evicted, deletedPods: state.deleted };
+    const ending = withOverrides(draining ? withClosure(result, state) : result, state);
+    return endedState(input, launch, { ...ending, ...counts }, result.outcome === 'stale');
+  }
   const watched = !draining && now < launch.startedAt + WATCHED_MS;
   const nextWatchAt = watched ? now + (result.polled ? POLL_MS : 0) : Infinity;
   const seconds = waitSeconds(launch, now, Math.min(result.recheckAt, nextWatchAt), 0);
   const nextPassAt = now + seconds * 1000;
   const giveUpAt = draining ? outageLimit(warmingDrain(launch), nextPassAt) : givesUpAt(launch);
   const report = { outcome: 'checking', message: `Waiting for ${result.waitingFor}.` } as const;
-  return waitingState(input, launch, report, { waitSeconds: seconds, nextPassAt, giveUpAt });
+  const ifClosed = draining ? outcomeIfClosed(state) : 'stale';
+  return waitingState(input, launch, report, { waitSeconds: seconds, nextPassAt, giveUpAt, ifClosed });
 }

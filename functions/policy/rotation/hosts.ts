@@ -1,5 +1,5 @@
 // What a snapshot of a group says about its instances. They leave at any moment, and not only by our doing.
-import type { Group, Instance, LaunchSettings, Member, Node } from '../../model/index.ts';
+import type { DrainSettings, Group, Instance, LaunchSettings, Member, Node } from '../../model/index.ts';
 import { isCapacity, isLaunching, isServing } from '../../model/index.ts';
 import type { Work } from '../../state/rotation.ts';
 import { isReadySince } from '../launch/readiness.ts';
@@ -90,4 +90,11 @@ export function departuresFrom(work: Work, snapshot: GroupSnapshot): Departures 
     vetted: work.vetted.filter((id) => present.has(id)),
   };
   return { leavers, failed: unproven.slice(Math.max(0, fall - leavers.length)), change };
+}
+
+/** The end of the grace periods on the leaving nodes, if it is news and a drain that cannot see them would give up before it. */
+export function graceToPublish(work: Work, { timeoutSeconds }: DrainSettings, now: number): number | undefined {
+  const endsAt = Math.max(0, ...work.leaving.map(({ drain }) => drain?.state.graceEndsAt ?? 0));
+  const isNews = endsAt > (work.graceEndsAt ?? 0) + 1000;
+  return isNews && endsAt > now + (timeoutSeconds ?? Infinity) * 1000 ? endsAt : undefined;
 }

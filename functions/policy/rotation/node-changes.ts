@@ -1,8 +1,6 @@
 // A rotation's changes to Nodes. Each names the group on the Node, so that a rollback finds them all without a list.
-import { type Node, type NodeChange, ROTATION_KEYS } from '../../model/index.ts';
-import { cordon, isBeingReclaimed, undoDrain } from '../node-changes.ts';
-
-const SCALE_DOWN_DISABLED = 'cluster-autoscaler.kubernetes.io/scale-down-disabled';
+import { ANNOTATIONS, type Node, type NodeChange, ROTATION_KEYS } from '../../model/index.ts';
+import { cordon, isBeingReclaimed, SCALE_DOWN_DISABLED, undoDrain } from '../node-changes.ts';
 
 const isTainted = ({ taints }: Node): boolean => taints.some(({ key }) => key === ROTATION_KEYS.taint);
 
@@ -42,7 +40,9 @@ export function setAside(node: Node, group: string, now: number): NodeChange | u
 export function undoRotation(node: Node, group: string, stays: boolean, now: number): NodeChange | undefined {
   if (node.annotations[ROTATION_KEYS.group] !== group) return undefined;
   const undone = stays && !isBeingReclaimed(node, now) ? undoDrain(node) : undefined;
-  const ours = ROTATION_KEYS.shielded in node.annotations ? [ROTATION_KEYS.shielded, SCALE_DOWN_DISABLED] : [];
+  // A cordon has taken the shield over, and it goes with that.
+  const shield = ANNOTATIONS.scaleDownWas in node.annotations ? [] : [SCALE_DOWN_DISABLED];
+  const ours = ROTATION_KEYS.shielded in node.annotations ? [ROTATION_KEYS.shielded, ...shield] : [];
   const removed = Object.fromEntries([ROTATION_KEYS.group, ...ours].map((key) => [key, null]));
   const taints = node.taints.filter(({ key }) => key !== ROTATION_KEYS.taint);
   return { ...undone, annotations: { ...undone?.annotations, ...removed }, taints };

@@ -68,8 +68,17 @@ export function endOf({ order, stop, replaced, left, plan, blockers, groups = []
   return { outcome: 'stopped', message };
 }
 
+/** An end with what the rotation's drains have overridden, which makes it no success. */
+function withOverrides({ outcome, message }: RotationEnd, { overrides }: Pick<Rotation, 'overrides'>): RotationEnd {
+  if (!overrides) return { outcome, message };
+  const more = overrides.length > 3 ? '; and more' : '';
+  const told = `${message} Overridden: ${overrides.slice(0, 3).join('; ')}${more}.`;
+  return { outcome: ROTATION_SUCCEEDS[outcome] ? 'forced' : outcome, message: told };
+}
+
 /** The state that ends an execution. */
-export function endedRotation(identity: Identity, end: RotationEnd, rotation?: Rotation): RotationState {
+export function endedRotation(identity: Identity, found: RotationEnd, rotation?: Rotation): RotationState {
+  const end = withOverrides(found, rotation ?? {});
   const { replaced, notes, left, plan, blockers } = rotation ?? {};
   const facts = end.outcome === 'planned' ? { plan, blockers, notes } : { replaced, notes, left };
   const next = { done: true, succeeded: ROTATION_SUCCEEDS[end.outcome], waitSeconds: 0 };

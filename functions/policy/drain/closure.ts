@@ -1,0 +1,41 @@
+// What it means when a drain's action closes under it: another tool completes it, or its hook times out or is deleted.
+import { clip, type Ending, listSome, nameOf, OUTCOME_SUCCEEDS, type Result, type State } from '../../model/index.ts';
+import type { WaitState } from '../../state/wait.ts';
+import type { Drain, Situation, StepResult } from './types.ts';
+
+/** A heartbeat this recent vouches for the pods' last moments, which spares most drains a call. */
+const RECENT_HEARTBEAT_MS = 5_000;
+
+/** Keeps the names of pods that run. They are dropped only once a heartbeat shows that the action has outlasted them. */
+export function trackRunning({ drain, seen, remaining, verdicts, now }: Situation): StepResult {
+  const { running, heartbeatAt = 0 } = drain.state;
+  if (!drain.action) return {};
+  const stopping = verdicts.filter((verdict) => verdict.do === 'await-exit').map(({ pod }) => pod);
+  const names = clip(listSome([...remaining, ...stopping].map(nameOf)), 400);
+  const { heartbeat } = seen.answers;
+  if (heartbeat?.closed) return { result: heartbeat.closed };
+  const isVouchedFor = names || !running || heartbeat || now - heartbeatAt < RECENT_HEARTBEAT_MS;
+  return isVouchedFor ? { state: { running: names } } : { actions: [{ do: 'heartbeat' }] };
+}
+
+/** Whether a result would pass for harmless, although the instance may have gone because its action was closed. */
+export function needsHeartbeat(result: Result, { state }: Drain): boolean {
+  return (
+    'outcome' in result && OUTCOME_SUCCEEDS[result.outcome] && result.outcome !== 'stale' && Boolean(state.running)
+  );
+}
+
+/** The outcome if an action that we have held is found closed. */
+export function outcomeIfClosed({ running, deleted, overridden }: WaitState): NonNullable<State['next']['ifClosed']> {
+  if (running !== '') return 'released-early';
+  return deleted + overridden > 0 ? 'forced' : 'stale';
+}
+
+/** An ending for an action that we have held, which is no longer `stale` if pods may have run when that closed. */
+export function withClosure(ending: Ending, state: WaitState): Ending {
+  if (ending.outcome !== 'stale' || outcomeIfClosed(state) !== 'released-early') return ending;
+  const when = state.running ? `while pods still ran (${state.running})` : 'before we could see its pods';
+  const remedy =
+    "Look for another tool that completes our hook's actions, and for a hook that timed out or was deleted.";
+  return { outcome: 'released-early', message: `${ending.message} It was closed ${when}. ${remedy}` };
+}
