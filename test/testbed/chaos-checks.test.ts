@@ -117,6 +117,11 @@ describe('a run breaks no promise', () => {
       'when the deadline ends a grace period',
       { workload: { graceSeconds: WEEK }, pod: { ...lost, graceSeconds: 835 }, action: { closedAt: 895 } },
     ],
+    [
+      'when a week of grace is cut to what Auto Scaling allows',
+      { plan: endless, workload: { graceSeconds: WEEK }, pod: { graceSeconds: 172_400 } },
+    ],
+    ['when it fails on its completion', { plan: down('autoscaling', 70), execution: { cause: 'No completion.' } }],
     ['when the node dies', { victim: { mishap: { what: 'kill', at: 70 } }, pod: { ...lost, endedAt: 70 } }],
     ['when the cluster is unreachable for the timeout', { plan: down('kubernetes'), pod: unwarned }],
     ['when it fails on a pod that cannot be removed', { workload: { denied: 'both' }, pod: unwarned }],

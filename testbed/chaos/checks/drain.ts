@@ -11,6 +11,8 @@ export const SLACK_SECONDS = 30;
 /** Nothing can be expected to react to what happened less than this long before. */
 export const MOMENT_SECONDS = 3;
 const SPOT_NOTICE_SECONDS = 120;
+/** Auto Scaling ends any action after 48 hours, so nobody counts on the last minutes of those. */
+const LONGEST_SECONDS = 48 * 3600 - 600;
 
 /** A pod that ran on the victim. */
 export interface Resident extends PodRow {
@@ -39,6 +41,9 @@ export interface Drain {
   readonly releasedAt: number;
 }
 
+/** The time that a drain has, Spot aside. */
+export const usableSeconds = ({ deadlineSeconds }: Plan): number => Math.min(deadlineSeconds, LONGEST_SECONDS);
+
 /** The drain of a plan's victim. */
 export function drainOf(plan: Plan, report: Evidence, victim: Victim, index: number): Drain {
   const instance = names.instance(index);
@@ -59,7 +64,7 @@ export function drainOf(plan: Plan, report: Evidence, victim: Victim, index: num
       return workload && pod.instance === instance ? { ...pod, workload } : [];
     }),
     trouble: troubleOf(plan, victim),
-    deadline: Math.min(plan.deadlineSeconds, reclaimedAt),
+    deadline: Math.min(usableSeconds(plan), reclaimedAt),
     lostAt: when('kill', 'kubeletDown', 'deleteNode', 'replaceNode'),
     releasedAt: Math.min(retained ? NEVER : closedAt, reclaimedAt),
   };

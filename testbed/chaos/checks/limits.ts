@@ -1,5 +1,5 @@
 // Whether the user had, by a given time, allowed a protection to be given up.
-import { type Drain, MOMENT_SECONDS, NEVER, SLACK_SECONDS, troubleIn } from './drain.ts';
+import { type Drain, MOMENT_SECONDS, NEVER, SLACK_SECONDS, troubleIn, usableSeconds } from './drain.ts';
 import { delayOf } from './trouble.ts';
 
 /** Until this share of a drain's time has gone, nobody would call its deadline near, whatever the grace period. */
@@ -9,7 +9,7 @@ const OUTSET = 0.1;
 export function isPressed({ plan, warnedAt, deadline }: Drain, graceSeconds: number, time: number): boolean {
   const needs = graceSeconds + SLACK_SECONDS;
   if (time >= warnedAt) return deadline - time <= needs;
-  return plan.deadlineSeconds - time <= needs && time >= plan.deadlineSeconds * OUTSET;
+  return usableSeconds(plan) - time <= needs && time >= usableSeconds(plan) * OUTSET;
 }
 
 /** For how long the drain had been paused by then. A pause that it may not have been able to see counts for nothing. */

@@ -33,15 +33,20 @@ function takenTooSoon(drain: Drain, pod: Resident): string | undefined {
   return undefined;
 }
 
-/** A cause may name only some of the pods, and a function that is down can tell its machine nothing. */
+/** A cause may name only some of the pods. */
 function unexplained(drain: Drain): string[] {
   const [pod] = overridden(drain);
-  if (!pod || troubleIn(drain, takenAt(pod), NEVER, 'lambda').length > 0) return [];
+  if (!pod) return [];
   const witnesses = runningAt(drain, takenAt(pod));
   const failed = witnesses.filter(({ status }) => status === 'FAILED');
   const unfinished = witnesses.some(({ status }) => status === 'RUNNING' || status === 'ABORTED');
-  const named = failed.some(({ cause }) => drain.pods.some(({ name }) => cause?.includes(name)));
-  return failed.length > 0 && !unfinished && !named ? [`${pod.name} was overridden, and the failure names no pod`] : [];
+  const explained = failed.some(({ cause, endedAt }) => {
+    // An execution that is brought down by one of these has that to tell.
+    const faulted = troubleIn(drain, endedAt ?? 0, endedAt ?? 0, 'lambda', 'autoscaling').length > 0;
+    return faulted || drain.pods.some(({ name }) => cause?.includes(name));
+  });
+  if (failed.length === 0 || unfinished || explained) return [];
+  return [`${pod.name} was overridden, and the failure names no pod`];
 }
 
 /** Promise 3: a refusal, a hold or a pause is honoured until a limit that the user set, and an override is explained. */
