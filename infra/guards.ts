@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { CustomResource, Duration, Lazy, Stack } from 'aws-cdk-lib';
+import { type CfnResource, CustomResource, Duration, Lazy, Stack } from 'aws-cdk-lib';
 import { Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { CfnFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
@@ -79,6 +79,8 @@ export class Guards extends Construct {
       ],
     });
     this.preflight.node.addDependency(spotDrains);
+    // A preflight that an earlier release created has no such attribute until a change of properties runs it again.
+    (this.preflight.node.defaultChild as CfnResource).addPropertyOverride('Attributes', ['Warnings']);
     this.lastCheck = guard('LastCheck', GUARDS.lastCheck, { ClusterName, Groups });
     this.lastCheck.node.addDependency(this.preflight);
     this.removal = guard('Removal', GUARDS.removal, { ClusterName, Groups });

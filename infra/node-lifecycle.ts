@@ -21,7 +21,7 @@ import { Monitoring } from './monitoring/monitoring.ts';
 import { acknowledgeExceptions } from './nag.ts';
 import { rulesOf, setUpNetwork } from './network.ts';
 import type { GroupOptions } from './options.ts';
-import { addCommandOutputs, addRoleOutputs } from './outputs.ts';
+import { addCommandOutputs, addRoleOutputs, addWarningsOutput } from './outputs.ts';
 import type { NodeLifecycleProps } from './props.ts';
 import { rbacObjects } from './rbac.ts';
 import { type ManagedGroup, Responder } from './responder.ts';
@@ -121,6 +121,7 @@ export class NodeLifecycle extends Construct implements IConnectable {
       Installer: this.installerRole,
       Notify: this.notifyRole,
     });
+    addWarningsOutput(this, this.guards.preflight);
     acknowledgeExceptions(this);
 
     for (const group of parsed.groups ?? []) this.manage({ key: group.name, name: group.name }, group);

@@ -1,5 +1,5 @@
 // What someone who deploys the app, and so has no construct at hand, needs to know of the stack.
-import { CfnOutput, Stack } from 'aws-cdk-lib';
+import { CfnOutput, type CustomResource, Stack } from 'aws-cdk-lib';
 import type { IRole } from 'aws-cdk-lib/aws-iam';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import type { Construct } from 'constructs';
@@ -15,6 +15,14 @@ export function addCommandOutputs(scope: Construct, rotate: IStateMachine, rbacM
   new CfnOutput(scope, 'RotateCommand', {
     description: 'Replaces the stale nodes of every managed group',
     value: `aws stepfunctions start-execution --region ${Stack.of(scope).region} --state-machine-arn ${rotate.stateMachineArn} --input '{}'`,
+  });
+}
+
+/** What the preflight has to say, where `cdk deploy` prints it. */
+export function addWarningsOutput(scope: Construct, preflight: CustomResource): void {
+  new CfnOutput(scope, 'PreflightWarnings', {
+    description: 'What the preflight warned of when it last ran',
+    value: preflight.getAttString('Warnings'),
   });
 }
 

@@ -1,7 +1,7 @@
 import { Duration, Lazy, Stack } from 'aws-cdk-lib';
 import { type EventPattern, Rule } from 'aws-cdk-lib/aws-events';
 import { SfnStateMachine } from 'aws-cdk-lib/aws-events-targets';
-import type { IRole } from 'aws-cdk-lib/aws-iam';
+import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import {
@@ -17,6 +17,7 @@ import { EVENT_TYPES, intakeDefinition } from '../statemachines/intake.ts';
 import { interruptionDefinition } from '../statemachines/interruption.ts';
 import { launchDefinition } from '../statemachines/launch.ts';
 import { ClusterAccess } from './cluster-access.ts';
+import { firstOutageSeconds, overtimeFloorSeconds } from './first-outage.ts';
 import type { GroupRight } from './group-rights.ts';
 import { Handler, type HandlerProps } from './handler.ts';
 import { machine } from './machine.ts';
@@ -59,15 +60,9 @@ export interface ResponderProps {
   groups(): readonly ManagedGroup[];
 }
 
-/**
- * How long a machine keeps trying when Lambda fails from the start. No pass has read the group's own settings by then,
- * so a drain outlasts the longest timeout of any group, but nothing outlasts the shortest deadline.
- */
-function firstOutageSeconds({ groups, defaults }: ResponderProps, transition: Transition): number {
-  const all = groups().length > 0 ? groups().map(({ settings }) => settings) : [defaults];
-  if (transition === 'launch') return Math.min(...all.map(({ launch }) => launch.timeoutSeconds));
-  const longestTimeout = Math.max(...all.map(({ drain }) => drain.timeoutSeconds ?? drain.deadlineSeconds));
-  return Math.min(longestTimeout, ...all.map(({ drain }) => drain.deadlineSeconds));
+/** The settings of each group, at synth. */
+function allSettings({ groups, defaults }: ResponderProps): Settings[] {
+  return groups().length > 0 ? groups().map(({ settings }) => settings) : [defaults];
 }
 
 /** What every function that makes passes is given. */
@@ -132,12 +127,14 @@ export class Responder extends Construct {
     const access = new ClusterAccess(this, 'Access', { clusterName, role, installRbac, network: shared.network });
     this.installerRole = access.installerRole;
 
+    const floorSeconds = Lazy.number({ produce: () => overtimeFloorSeconds(allSettings(props)) });
     this.drainMachine = machine(
       this,
       'Drain',
       "drain: empties an instance's node, then completes its lifecycle action",
-      (states) => drainDefinition(states, drainer.function),
+      (states) => drainDefinition(states, drainer.function, floorSeconds),
     );
+    this.drainMachine.addToRolePolicy(new PolicyStatement({ actions: ['autoscaling:DescribeTags'], resources: ['*'] }));
     this.launchMachine = machine(this, 'Launch', 'launch: holds an instance until its node works', (states) =>
       launchDefinition(states, launcher.function),
     );
@@ -151,7 +148,7 @@ export class Responder extends Construct {
     this.rotateMachine = rotation.machine;
     this.rotatorRole = rotation.role;
     const outageSeconds = (transition: Transition): number =>
-      Lazy.number({ produce: () => firstOutageSeconds(props, transition) });
+      Lazy.number({ produce: () => firstOutageSeconds(allSettings(props), transition) });
     this.intakeMachine = machine(this, 'Intake', 'intake: starts one execution for each event', (states) =>
       intakeDefinition(states, {
         drain: this.drainMachine,

@@ -5,6 +5,8 @@ import { propsFromConfig } from './config/imports.ts';
 import type { Config } from './config/schema.ts';
 import { NodeLifecycle } from './node-lifecycle.ts';
 
+const MANY_GROUPS = 50;
+
 /** A stack's name allows no underscore. The hash keeps the clusters a_b and a-b from sharing a stack. */
 function stackNameFor(clusterName: string): string {
   const name = `eks-node-lifecycle-${clusterName.replaceAll('_', '-')}`;
@@ -18,6 +20,8 @@ export class NodeLifecycleStack extends Stack {
   constructor(scope: Construct, config: Config) {
     super(scope, stackNameFor(config.clusterName), {
       description: `Drains the nodes of EKS cluster ${config.clusterName} before Auto Scaling removes them`,
+      // Indentation counts towards a template's 1 MB.
+      suppressTemplateIndentation: (config.groups?.length ?? 0) > MANY_GROUPS,
     });
     new NodeLifecycle(this, 'Lifecycle', propsFromConfig(this, config));
   }

@@ -13,20 +13,23 @@ export interface Retries {
   readonly backoffRate: number;
   readonly maxDelaySeconds: number;
   readonly maxAttempts: number;
+  /** The retries, a second apart, of an attempt that timed out. Without it, a timeout is an error like any other. */
+  readonly afterTimeout?: number;
 }
 
-const RETRY: Retries = { intervalSeconds: 3, backoffRate: 3, maxDelaySeconds: 180, maxAttempts: 6 };
+/** The errors that show how long an attempt took. Middy ends a pass up to 3 s before Lambda would. */
+export const TIMEOUTS = [
+  { how: 'hung', errors: [Errors.TIMEOUT], seconds: TIMEOUT_SECONDS },
+  { how: 'timed out', errors: ['Sandbox.Timedout', 'TimeoutError'], seconds: PASS_TIMEOUT_SECONDS - 3 },
+] as const;
 
-/**
- * How long a task takes to use up its retries when every attempt fails at once: the pauses of 3, 9, 27, 81, 180 and
- * 180 s. Such a round adds 36 history events, so 48 hours of them add about 13,000.
- */
-export const QUICK_ROUND_SECONDS: number = Array.from({ length: RETRY.maxAttempts }, (_, retry) =>
-  Math.min(RETRY.intervalSeconds * RETRY.backoffRate ** retry, RETRY.maxDelaySeconds),
-).reduce((sum, pause) => sum + pause);
-
-/** The same when every attempt times out. It must stay under the 15 minutes by which an action may be late. */
-export const SLOW_ROUND_SECONDS: number = QUICK_ROUND_SECONDS + (RETRY.maxAttempts + 1) * TIMEOUT_SECONDS;
+/** The least time in which a task uses up its retries: with attempts that fail at once, or that time out. */
+export function roundSeconds(retries: Retries, timeoutSeconds?: number): number {
+  const { intervalSeconds, backoffRate, maxDelaySeconds, maxAttempts, afterTimeout = 0 } = retries;
+  if (timeoutSeconds) return timeoutSeconds + afterTimeout * (timeoutSeconds + 1);
+  const pauses = Array.from({ length: maxAttempts }, (_, retry) => intervalSeconds * backoffRate ** retry);
+  return pauses.reduce((sum, pause) => sum + Math.min(pause, maxDelaySeconds), 0);
+}
 
 /** A task that gives a function the whole state, and takes its answer as the new one. */
 export function lambdaTask(
@@ -34,7 +37,7 @@ export function lambdaTask(
   name: string,
   handler: IFunction,
   step: PassRequest['step'] | keyof typeof ROTATION_TASKS,
-  retries: Retries = RETRY,
+  retries: Retries,
 ): LambdaInvoke {
   const task = new LambdaInvoke(scope, name, {
     lambdaFunction: handler,
@@ -43,6 +46,10 @@ export function lambdaTask(
     taskTimeout: Timeout.duration(Duration.seconds(TIMEOUT_SECONDS)),
     retryOnServiceExceptions: false,
   });
+  if (retries.afterTimeout !== undefined) {
+    const errors = TIMEOUTS.flatMap((timeout) => timeout.errors);
+    task.addRetry({ errors, interval: Duration.seconds(1), backoffRate: 1, maxAttempts: retries.afterTimeout });
+  }
   // A pass is safe to repeat, whatever ended it.
   task.addRetry({
     errors: [Errors.ALL],

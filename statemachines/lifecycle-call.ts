@@ -1,5 +1,5 @@
-import { Aws } from 'aws-cdk-lib';
-import { Choice, Condition, CustomState, type IChainable } from 'aws-cdk-lib/aws-stepfunctions';
+import { Aws, Duration } from 'aws-cdk-lib';
+import { Choice, Condition, CustomState, Errors, type IChainable } from 'aws-cdk-lib/aws-stepfunctions';
 import type { Construct } from 'constructs';
 import { NO_ACTIVE_ACTION } from '../functions/contract.ts';
 import { catchAll } from './catch.ts';
@@ -30,6 +30,8 @@ export interface LifecycleCall {
   readonly question: string;
   readonly api: 'completeLifecycleAction' | 'recordLifecycleActionHeartbeat';
   readonly parameters?: Record<string, string>;
+  /** How often a refusal is retried, after pauses that double from 2 s. A Retry cannot tell that the action is closed. */
+  readonly retries?: number;
   readonly onSuccess: IChainable;
   readonly onError: IChainable;
 }
@@ -56,6 +58,9 @@ export function lifecycleCall(scope: Construct, call: LifecycleCall): Choice {
         TimeoutSeconds: TIMEOUT_SECONDS,
       },
     });
+    if (call.retries) {
+      state.addRetry({ errors: [Errors.TASKS_FAILED], interval: Duration.seconds(2), maxAttempts: call.retries });
+    }
     catchAll(state, call.onError);
     state.next(call.onSuccess);
     return state;

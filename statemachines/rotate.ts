@@ -13,12 +13,15 @@ import {
 import type { Construct } from 'constructs';
 import { ROTATION_TASKS } from '../functions/contract.ts';
 import { catchAll } from './catch.ts';
-import { lambdaTask } from './lambda-task.ts';
+import { lambdaTask, type Retries } from './lambda-task.ts';
 import { ending, isDone } from './loop.ts';
 
 type Step = keyof typeof ROTATION_TASKS;
 
 const ALREADY_STARTED = 'StepFunctions.ExecutionAlreadyExistsException';
+
+/** Eight minutes in all. A rotation holds no action open, and its function allows for six retries in its history. */
+const RETRIES: Retries = { intervalSeconds: 3, backoffRate: 3, maxDelaySeconds: 180, maxAttempts: 6 };
 
 /** Starts this machine again. CDK's own task would need the machine's ARN in its definition, which is a cycle. */
 function continuation(scope: Construct, next: IChainable): CustomState {
@@ -44,7 +47,7 @@ export function rotateDefinition(scope: Construct, handler: IFunction): IChainab
   const start = new Pass(scope, 'Start', {
     parameters: { 'input.$': '$', 'execution.$': '$$.Execution.Name', 'machine.$': '$$.StateMachine.Id' },
   });
-  const task = (step: Step) => ({ step, state: lambdaTask(scope, ROTATION_TASKS[step], handler, step) });
+  const task = (step: Step) => ({ step, state: lambdaTask(scope, ROTATION_TASKS[step], handler, step, RETRIES) });
   const first = task('admit');
   const others = (Object.keys(ROTATION_TASKS) as Step[]).filter((step) => step !== first.step).map(task);
   const wait = new Wait(scope, 'Wait', { time: WaitTime.secondsPath('$.next.waitSeconds') });

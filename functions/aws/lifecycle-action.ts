@@ -33,5 +33,7 @@ export async function hooksOf(group: string, abortSignal: AbortSignal): Promise<
     heartbeatSeconds: hook.HeartbeatTimeout ?? 3600,
     globalSeconds: hook.GlobalTimeout ?? 172_800,
     metadata: hook.NotificationMetadata,
+    holdsTerminations: hook.LifecycleTransition === 'autoscaling:EC2_INSTANCE_TERMINATING',
+    abandons: hook.DefaultResult !== 'CONTINUE',
   }));
 }

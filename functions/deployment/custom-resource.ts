@@ -16,6 +16,8 @@ export interface CustomResource {
   /** A failure would stop nothing, so the request gets all of the function's time. */
   readonly waitsLong?: boolean;
   apply(signal: AbortSignal): Promise<void>;
+  /** What the template may read once it has been applied. */
+  attributes?(signal: AbortSignal): Promise<Record<string, string>>;
   remove(signal: AbortSignal): Promise<void>;
   /** Deletes the one that this has replaced. By then the function's settings are those of the new one. */
   removeReplaced?(physicalId: string, signal: AbortSignal): Promise<void>;
@@ -41,10 +43,12 @@ export async function answerRequest(event: Request<unknown>, resource: CustomRes
   const availableMs = leftMs - REPLY_MS;
   const signal = AbortSignal.timeout(resource.waitsLong ? availableMs : Math.min(availableMs, USUAL_MS));
   let physicalId = event.RequestType === 'Delete' ? event.PhysicalResourceId : resource.physicalId;
-  let result: { Status: string; Reason?: string } = { Status: 'SUCCESS' };
+  let result: { Status: string; Reason?: string; Data?: object } = { Status: 'SUCCESS' };
   try {
-    if (event.RequestType !== 'Delete') await resource.apply(signal);
-    else if (physicalId === resource.physicalId) await resource.remove(signal);
+    if (event.RequestType !== 'Delete') {
+      await resource.apply(signal);
+      result.Data = await resource.attributes?.(signal);
+    } else if (physicalId === resource.physicalId) await resource.remove(signal);
     else if (physicalId !== NOT_CREATED) await resource.removeReplaced?.(physicalId, signal);
   } catch (error) {
     logger.error('The request failed', { reason: describeError(error) });

@@ -8,6 +8,7 @@ import type { Occasion } from '../policy/removal.ts';
 import { managedGroups, managedNames, ourCluster } from '../runtime/index.ts';
 import { checkCluster } from './cluster-check.ts';
 import type { CustomResource } from './custom-resource.ts';
+import { warnOfOtherHooks } from './other-hooks.ts';
 import { preflight } from './preflight.ts';
 import { type Departure, release } from './release.ts';
 import { tidyUp } from './tidy-up.ts';
@@ -54,6 +55,7 @@ function preflightGuard(request: Request): CustomResource {
       // A dropped group's hooks go in the clean-up, where a failure rolls nothing back. So the refusal comes here.
       if (old) await release(dropped(old, next, 'update'), signal);
     },
+    attributes: async (signal) => ({ Warnings: await warnOfOtherHooks(next, signal) }),
     remove: (signal) => tidyUp(next, signal),
   };
 }

@@ -77,6 +77,9 @@ export interface Hook {
   readonly heartbeatSeconds: number;
   readonly globalSeconds: number;
   readonly metadata?: string;
+  readonly holdsTerminations?: boolean;
+  /** Its default result is ABANDON. */
+  readonly abandons?: boolean;
 }
 
 /** Those of our two hooks that a group has. */

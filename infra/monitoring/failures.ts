@@ -3,7 +3,7 @@ import { type EventPattern, Match, Rule } from 'aws-cdk-lib/aws-events';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import { OUTCOME_SUCCEEDS, ROTATION_SUCCEEDS } from '../../functions/contract.ts';
-import { WITHOUT_FUNCTION } from '../../statemachines/outage.ts';
+import { WITHOUT_FUNCTION } from '../../statemachines/outage-endings.ts';
 import { PERIOD } from './metrics.ts';
 import { admitRules, eventQueue } from './queues.ts';
 

@@ -28,13 +28,16 @@ class Services:
         replies = self.script.get(operation, [{}])
         reply = replies[min(len(calls), len(replies)) - 1]
 
+        if "hang" in reply:
+            # What moto raises when a task outlasts its TimeoutSeconds.
+            raise TimeoutError
         if "refuse" in reply:
             raise refusal(client, operation, reply["refuse"], reply["message"])
         if operation == "Invoke":
             return invocation(request, reply)
         if operation == "StartExecution":
             return self.start(client, request)
-        return {}
+        return dict(reply)
 
     def start(self, client, request):
         if not EXECUTION_NAME.fullmatch(request["name"]):

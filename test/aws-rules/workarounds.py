@@ -41,6 +41,11 @@ def spell_start_execution_as_the_api_does():
     task._normalise_parameters = without_capitals
 
 
+def read_a_field_of_an_item():
+    """In AWS `$.a[0].b` is one value, as any reference path is. moto wraps it in a list."""
+    json_path._PATTERN_SINGLETON_ARRAY_ACCESS_OUTPUT = r"\[\d+\](\.\w+)?$"
+
+
 def skip_pauses():
     """Only the sleep goes. moto still works out and checks how long it would be."""
     retrier_decl.time = SimpleNamespace(sleep=lambda seconds: None)
@@ -56,5 +61,6 @@ def apply():
     read_fractions_of_a_second()
     start_a_machine_twice()
     spell_start_execution_as_the_api_does()
+    read_a_field_of_an_item()
     skip_pauses()
     parse_each_path_once()

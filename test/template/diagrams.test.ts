@@ -13,17 +13,22 @@ const OPERATORS = {
   StringMatches: 'matches',
   NumericGreaterThanEquals: '≥',
   NumericLessThanEquals: '≤',
+  TimestampLessThanEqualsPath: 'is before',
   TimestampGreaterThanEqualsPath: 'is past',
 };
 
 /** A rule in a few words, without the checks that only keep it from failing on a missing field. */
 function wordsFor({ Next: _next, Variable, And, Or, Not, ...comparison }) {
   const field = (path) => String(path).replace(/^\$.*[.[]'?|'\]$/g, '');
-  if (And || Or) return [...new Set((And ?? Or).map(wordsFor))].filter(Boolean).join(And ? ' and ' : ' or ');
-  if (Not) return wordsFor(Not).replace(/^has/, 'has no');
+  const part = (rule) => (And && rule.Or?.length > 1 ? `(${wordsFor(rule)})` : wordsFor(rule));
+  if (And || Or) return [...new Set((And ?? Or).map(part))].filter(Boolean).join(And ? ' and ' : ' or ');
+  if (Not) {
+    const words = wordsFor(Not);
+    return /^has \w+$/.test(words) ? words.replace('has', 'has no') : words && `not (${words})`;
+  }
   const [[operator, value]] = Object.entries(comparison);
   if (operator === 'IsPresent') return '';
-  if (operator.startsWith('Is')) return /Cause|giveUpAt/.test(Variable) ? '' : `has ${field(Variable)}`;
+  if (operator.startsWith('Is')) return /Cause|giveUpAt|Value/.test(Variable) ? '' : `has ${field(Variable)}`;
   return `${field(Variable)} ${OPERATORS[operator] ?? operator} ${field(value).replaceAll('*', '')}`;
 }
 

@@ -12,6 +12,9 @@ const COMPLETE = 'arn:aws:states:::aws-sdk:autoscaling:completeLifecycleAction';
 
 // From the error-handling pages of the Step Functions guide. A misspelled name is valid, and never matches.
 const KNOWN_ERRORS = [
+  'Sandbox.Timedout',
+  // Middy's.
+  'TimeoutError',
   'States.ALL',
   'States.DataLimitExceeded',
   'States.TaskFailed',
@@ -118,23 +121,28 @@ describe('from the state that intake seeds, with every task failing', () => {
   test('a failing Lambda ends in a completion by token, with heartbeats before it', async () => {
     const { end, calls } = await run({ autoScaling: () => ({}) });
     expect(end).toMatchObject({ name: 'failed', message: expect.stringContaining('Lambda.Unknown') });
-    expect(calls.map(({ api }) => api)).toEqual(['recordLifecycleActionHeartbeat', 'completeLifecycleAction']);
-    expect(calls[1]).toMatchObject({ LifecycleActionToken: 'token', LifecycleActionResult: 'CONTINUE' });
-    expect(calls[1]).not.toHaveProperty('InstanceId');
+    expect(calls.map(({ api }) => api)).toEqual([
+      ...Array(15).fill('recordLifecycleActionHeartbeat'),
+      'describeTags',
+      'completeLifecycleAction',
+    ]);
+    expect(calls.at(-1)).toMatchObject({ LifecycleActionToken: 'token', LifecycleActionResult: 'CONTINUE' });
+    expect(calls.at(-1)).not.toHaveProperty('InstanceId');
   });
 
   test.each([{}, { LifecycleActionToken: null }])('the calls go by instance id given %j', async (detail) => {
     const { calls } = await run({ autoScaling: () => ({}), detail });
-    expect(calls.map(({ InstanceId }) => InstanceId)).toEqual(['i-0a', 'i-0a']);
+    const ids = calls.filter(({ api }) => api !== 'describeTags').map(({ InstanceId }) => InstanceId);
+    expect(new Set(ids)).toEqual(new Set(['i-0a']));
   });
 
   test.each(['AutoScaling.AutoScalingException', 'AutoScaling.ValidationErrorException'])(
-    'a closed action counts as done and is not retried, under the name %s',
+    'a closed action counts as done and its completion is not retried, under the name %s',
     async (name) => {
       const cause = 'No active Lifecycle Action found with token token and HookName h (Service: AutoScaling)';
       const { end, calls } = await run({ autoScaling: fail(name, cause) });
       expect(end).toMatchObject({ outcome: 'stale' });
-      expect(calls).toHaveLength(2);
+      expect(calls.filter(({ api }) => api === 'completeLifecycleAction')).toHaveLength(1);
     },
   );
 
@@ -152,6 +160,7 @@ describe('from the state that intake seeds, with every task failing', () => {
 
 test.each([
   ['the default timeout', [{}], 900],
+  ["a Spot warning's two minutes at least", [{ timeout: Duration.seconds(10) }], 120],
   ['the longest timeout of any group', [{}, { timeout: Duration.hours(2) }], 7200],
   [
     'no more than the shortest deadline',

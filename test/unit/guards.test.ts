@@ -83,6 +83,27 @@ test('the rollback of a refused update checks nothing', async () => {
   expect(connect).not.toHaveBeenCalled();
 });
 
+const theirs = (name, more) => ({ name, heartbeatSeconds: 300, holdsTerminations: true, ...more });
+
+test("another drainer's terminate hook is warned of, also on an update of a group that has our hooks", async () => {
+  hooksOf.mockResolvedValue([theirs(hookName('prod', 'terminate')), theirs('nth', { abandons: true })]);
+  const { Warnings } = await update(properties('a'), properties('a')).attributes(soon());
+  expect(Warnings).toMatch(
+    /hooks: nth on group a \(its default of ABANDON applies after 300 s\)\. .*completes ours.*Moving over/,
+  );
+});
+
+test("a launch hook, and EKS's own terminate hook, draw no warning", async () => {
+  hooksOf.mockResolvedValue([theirs('boot', { holdsTerminations: false }), theirs('Terminate-LC-Hook')]);
+  expect(await guard('preflight', properties('a')).attributes(soon())).toEqual({ Warnings: 'None' });
+});
+
+test('a group whose hooks cannot be read fails nothing, and hides no other group', async () => {
+  hooksOf.mockRejectedValueOnce(new Error('Rate exceeded')).mockResolvedValue([theirs('nth')]);
+  const { Warnings } = await guard('preflight', properties('a', 'b')).attributes(soon());
+  expect(Warnings).toMatch(/nth on group b\..*Could not look for other tools' hooks on group a/);
+});
+
 test('a group that is gone is dropped at once', async () => {
   await update(properties('a', 'b'), properties('a')).apply(soon());
   await guard('removal', properties('a', 'b')).remove(soon());

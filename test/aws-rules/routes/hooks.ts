@@ -1,4 +1,5 @@
 // The routes through `drain` and `launch`. Each begins at `intake`, so that it runs on the state that `intake` seeds.
+import { ROTATION_TAGS } from '../../../functions/contract.ts';
 import { EVENT_TYPES } from '../../../statemachines/intake.ts';
 import {
   ACCEPTED,
@@ -22,6 +23,7 @@ const BY_INSTANCE = { ...HOOK, InstanceId: INSTANCE };
 const CLOSED = { refuse: 'ValidationError', message: `No active Lifecycle Action found with token ${TOKEN}` };
 const ABANDONS = { completion: { result: 'ABANDON', attempts: 0 } };
 const TIMED_OUT = { throw: 'Sandbox.Timedout' };
+const HUNG = { hang: true };
 
 const completion = (identity, LifecycleActionResult = 'CONTINUE') => ({ ...identity, LifecycleActionResult });
 // As a pass writes it, with milliseconds.
@@ -32,7 +34,7 @@ export function hookEvent(transition, token = { LifecycleActionToken: TOKEN }) {
   return event(EVENT_TYPES[transition], { ...HOOK, EC2InstanceId: INSTANCE, ...token });
 }
 
-function routesOf({ machine, transition, passes, good, bad, gaveUp }) {
+function routesOf({ machine, transition, passes, good, bad, gaveUp, rounds }) {
   const byToken = { machine: 'intake', input: hookEvent(transition) };
   const byInstance = { machine: 'intake', input: hookEvent(transition, {}) };
   const after = (ending) => [succeeds('intake'), ending];
@@ -71,31 +73,53 @@ function routesOf({ machine, transition, passes, good, bad, gaveUp }) {
       ...byInstance,
       script: { Invoke: [CRASH] },
       ends: after(fails(machine, gaveUp, 'kept failing with Runtime.ExitError')),
-      calls: { RecordLifecycleActionHeartbeat: [BY_INSTANCE], CompleteLifecycleAction: [completion(BY_INSTANCE)] },
+      calls: {
+        RecordLifecycleActionHeartbeat: times(rounds, BY_INSTANCE),
+        CompleteLifecycleAction: [completion(BY_INSTANCE)],
+      },
     },
     {
       title: `${machine} outlasts timeouts and a throttled heartbeat while the clock says that there is time`,
       ...byToken,
       script: {
-        Invoke: [waiting(givesUpIn(2999, 0)), ...times(7, TIMED_OUT), goesWell],
+        Invoke: [waiting(givesUpIn(2999, 0)), TIMED_OUT, HUNG, goesWell],
         RecordLifecycleActionHeartbeat: [THROTTLED],
       },
       ends: after(succeeds(machine, good)),
-      calls: { RecordLifecycleActionHeartbeat: [BY_TOKEN], CompleteLifecycleAction: [completion(BY_TOKEN)] },
+      calls: { RecordLifecycleActionHeartbeat: times(8, BY_TOKEN), CompleteLifecycleAction: [completion(BY_TOKEN)] },
     },
+    {
+      title: `${machine} turns to patient rounds when it has used up its brief ones`,
+      ...byToken,
+      script: {
+        Invoke: [
+          ...times(2, waiting({ ...givesUpIn(2999, 9999), event: { ...byToken.input, outage: { rounds: 150 } } })),
+          ...[...times(7, CRASH), ...times(5, TIMED_OUT), ...times(5, HUNG), goesWell],
+        ],
+      },
+      ends: after(succeeds(machine, good)),
+      calls: { RecordLifecycleActionHeartbeat: times(3, BY_TOKEN) },
+    },
+    ...['released-early', 'forced'].map((ifClosed) => ({
+      title: `${machine} ends as ${ifClosed} when the action is found closed, if the last pass said so`,
+      ...byToken,
+      script: { Invoke: [waiting({}, { ifClosed }), CRASH], RecordLifecycleActionHeartbeat: [CLOSED] },
+      ends: after(fails(machine, ifClosed, 'Its last report: No pass')),
+      calls: {},
+    })),
     {
       title: `${machine} gives up when the clock says so, whatever its own count`,
       ...byToken,
       script: { Invoke: [waiting(givesUpIn(2001, 1000)), CRASH] },
       ends: after(fails(machine, gaveUp, 'kept failing')),
-      calls: { RecordLifecycleActionHeartbeat: [], CompleteLifecycleAction: [completion(BY_TOKEN)] },
+      calls: { RecordLifecycleActionHeartbeat: [BY_TOKEN], CompleteLifecycleAction: [completion(BY_TOKEN)] },
     },
     {
       title: `${machine} ends as stale when a heartbeat finds the action closed`,
       ...byToken,
       script: { Invoke: [CRASH], RecordLifecycleActionHeartbeat: [CLOSED], CompleteLifecycleAction: [CLOSED] },
       ends: after(succeeds(machine, 'stale')),
-      calls: { RecordLifecycleActionHeartbeat: [BY_TOKEN], CompleteLifecycleAction: [completion(BY_TOKEN)] },
+      calls: { RecordLifecycleActionHeartbeat: times(4, BY_TOKEN), CompleteLifecycleAction: [completion(BY_TOKEN)] },
     },
   ];
 }
@@ -108,6 +132,7 @@ export const HOOK_ROUTES = [
     good: 'drained',
     bad: 'retained',
     gaveUp: 'failed',
+    rounds: 15,
   }),
   ...routesOf({
     machine: 'launch',
@@ -116,7 +141,27 @@ export const HOOK_ROUTES = [
     good: 'ready',
     bad: 'not-ready',
     gaveUp: 'unverified',
+    rounds: 10,
   }),
+  {
+    title: "drain goes on past its count-down while it cannot read a rotation's tag, and while that says so",
+    machine: 'intake',
+    input: hookEvent('terminate'),
+    script: {
+      Invoke: [...times(4 * 18, CRASH), ended('drained', true)],
+      DescribeTags: [...times(4, THROTTLED), { Tags: [{ Value: '2999-01-01T00:00:00Z' }] }],
+    },
+    ends: [succeeds('intake'), succeeds('drain', 'drained')],
+    calls: { DescribeTags: times(5, { Filters: [{ Values: ['workers'] }, { Values: [ROTATION_TAGS.graceEndsAt] }] }) },
+  },
+  ...[[], [{ Value: 'soon' }], [{ Value: '2001-01-01T00:00:00Z' }]].map((Tags) => ({
+    title: `drain gives up when the tags are ${JSON.stringify(Tags)}`,
+    machine: 'intake',
+    input: hookEvent('terminate'),
+    script: { Invoke: [HUNG], DescribeTags: [{ Tags }] },
+    ends: [succeeds('intake'), fails('drain', 'failed', 'kept failing')],
+    calls: { DescribeTags: [{}] },
+  })),
   {
     title: 'drain retains the instance on giving up, if the last pass asked for that',
     machine: 'intake',
