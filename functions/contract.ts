@@ -203,7 +203,7 @@ export interface State {
   readonly version: 1;
   /** The execution's name, for the log. */
   readonly execution?: string;
-  /** The event, whole. */
+  /** The event, whole. While Lambda fails, the machine counts its rounds in it. */
   readonly event: unknown;
   readonly report: Report;
   /** What the Choices and the Wait read. */
@@ -221,7 +221,7 @@ export interface State {
    * because a machine cannot add to a time. Until then it counts `secondsLeft` down.
    */
   readonly outage: { readonly giveUpAt: string; readonly secondsLeft: number };
-  /** What one pass hands to the next, as `state/` defines it. The machine never reads it. */
+  /** What one pass hands to the next, as `state/` defines it. The machine reads only `heartbeatAt` and `hook` in it. */
   readonly memory: unknown;
 }
 

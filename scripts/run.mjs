@@ -24,6 +24,7 @@ const TASKS = {
   test: { controlPlane: true, build: true, command: vitest() },
   'test:long': { controlPlane: true, build: true, command: vitest('--project', 'long') },
   chaos: { controlPlane: true, build: true, command: [join(ROOT, 'testbed/chaos/cli.ts')] },
+  model: { command: [join(ROOT, 'testbed/model/cli.ts')] },
   bench: { ...bench('speed'), programs: ['kubectl'] },
   'bench:cost': bench('cost'),
   'bench:functions': bench('functions'),

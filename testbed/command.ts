@@ -21,6 +21,21 @@ export function checkReportPath(path: string, scenarioFile?: string): void {
   }
 }
 
+/** An option's value as a whole number. */
+export function wholeNumber(option: string, value: string, least: number): number {
+  if (/^\d{1,9}$/.test(value) && Number(value) >= least) return Number(value);
+  throw new Error(`--${option} must be a whole number from ${least} to 999999999, and is "${value}"`);
+}
+
+/** Reads a command's arguments. Whatever is wrong with them is refused with the usage. */
+export function withUsage<T>(usage: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new InputError(`${(error as Error).message}\n\n${usage}`);
+  }
+}
+
 /** Runs a command to its exit status. Its signal aborts on an interruption, so that it can clean up. */
 export async function runCommand(main: (signal: AbortSignal) => Promise<number>): Promise<void> {
   const interruption = new AbortController();

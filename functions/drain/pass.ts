@@ -4,6 +4,7 @@ import { type Ending, noted, type PassRequest, type Result, ROTATION_TAGS, type 
 import { abortRequestsAt, allowedSecondsOf, LAST_REQUEST_MS, SPOT_NOTICE_MS } from '../policy/deadlines.ts';
 import type { Drain, Start } from '../policy/drain/index.ts';
 import {
+  afterClosing,
   concludeDrain,
   decideDrainFault,
   endIfDead,
@@ -11,11 +12,12 @@ import {
   leavesLoadBalancers,
   needsHeartbeat,
   timeoutFrom,
+  vouchedFor,
 } from '../policy/drain/index.ts';
 import { notifies, ourCluster, ourUserSteps, readSettings } from '../runtime/environment.ts';
 import { abortAt, abortWithin, type Invocation, RETURN_MS } from '../runtime/handler.ts';
 import type { Reach } from '../runtime/index.ts';
-import { amendState, keepOpen, logger, runWaitPass, warnOf, whyNotRetain } from '../runtime/index.ts';
+import { amendState, askIfOpen, keepOpen, logger, runWaitPass, warnOf, whyNotRetain } from '../runtime/index.ts';
 import { readLifecycleEvent, readSpotWarning } from '../state/events.ts';
 import { waitStateSchema } from '../state/wait.ts';
 import { drainNode } from './index.ts';
@@ -104,7 +106,7 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
   /** For a last call, when the pass's own time may be up. */
   const overtime = (): AbortSignal => abortWithin(RETURN_MS / 2, abortAt(endsAt + RETURN_MS / 2));
   const checked = async (result: Result): Promise<Result> =>
-    (needsHeartbeat(result, drain) && (await keepOpen(drain, startedAt, overtime(), 0))) || result;
+    needsHeartbeat(result, drain) ? vouchedFor(result, await askIfOpen(drain, overtime()), drain) : result;
 
   const advance = async (reach: Reach): Promise<Result> => {
     // An instance that was retained on its way into the pool leaves it with its pods still running.
@@ -114,8 +116,10 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
     if (foreign) return foreign;
     const [closed, fromEc2] = await Promise.all([keepOpen(drain, startedAt, signal), askEc2(drain, startedAt, signal)]);
     ec2 = fromEc2;
-    const over = closed ?? (drain.state.node && endIfDead(drain, ec2.instance));
-    if (over) return over;
+    if (closed) {
+      amendState(drain, afterClosing(drain.state, ec2.instance));
+      return closed;
+    }
     await learnRetention(drain, signal);
 
     const { failingSince, reclaimedAt, node: known } = drain.state;

@@ -79,9 +79,7 @@ function longestSilenceSeconds({ state }: Wait): number {
 export function isHeartbeatDue(wait: Wait, now: number, maxAgeMs = 60_000): boolean {
   const { heartbeatAt } = wait.state;
   if (heartbeatAt === undefined) return true;
-  return (
-    now < cutoffOf(wait) && Math.max(0, now - heartbeatAt) >= Math.min(maxAgeMs, longestSilenceSeconds(wait) * 1000)
-  );
+  return now < cutoffOf(wait) && now - heartbeatAt >= Math.min(maxAgeMs, longestSilenceSeconds(wait) * 1000);
 }
 
 /** When any pass must stop watching: for the next heartbeat, or for the deadline. */

@@ -24,6 +24,13 @@ export async function checkActivity(wait: Wait, signal: AbortSignal): Promise<Cl
   return (await hasEnded(group, activityId, signal).catch(() => false)) ? stale(wait) : undefined;
 }
 
+/** Whether an action is still open, unless Auto Scaling does not say. */
+export function askIfOpen(wait: Wait, signal: AbortSignal): Promise<Closed | 'open'> {
+  const ask = async (): Promise<Closed | 'open'> =>
+    !wait.action || (await heartbeat(wait.action, signal)) ? 'open' : stale(wait);
+  return ask().catch((error: unknown) => warnOf('Could not learn whether the action is open', error));
+}
+
 /** Sends a heartbeat when one is due, or the last is older than `maxAgeMs`. */
 export async function keepOpen(wait: Wait, now: number, signal: AbortSignal, maxAgeMs?: number): Promise<Closed> {
   const { action } = wait;

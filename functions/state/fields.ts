@@ -26,7 +26,7 @@ export function storedAs<T>(keys: Record<string, string>, schema: z.ZodMiniType<
 /** JSON that has a schema, or undefined for anything else. */
 export function parseJson<T>(schema: z.ZodMiniType<T>, json: string | null | undefined): T | undefined {
   try {
-    return schema.parse(JSON.parse(json ?? ''));
+    return json ? schema.parse(JSON.parse(json)) : undefined;
   } catch {
     return undefined;
   }

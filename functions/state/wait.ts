@@ -22,6 +22,8 @@ const fields = stored({
   firstPassAt: time,
   /** The last heartbeat that succeeded. Until there is one, we do not know that the action is open. */
   heartbeatAt: time,
+  /** None has, but the instance went while they failed, so the action may well have been open. */
+  missed: flag,
   hook: z.optional(stored({ heartbeatSeconds: z.number(), globalSeconds: z.number() })),
   /** What a Spot warning does not say: the instance's group, and the metadata of our hook on it, unless `unread`. */
   spot: z.optional(stored({ group: z.string(), metadata: text, unread: flag })),

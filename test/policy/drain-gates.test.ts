@@ -56,6 +56,7 @@ describe('the wait for the group', () => {
     ['and then lets it go', short({ pods: [], ...tight, at: 260 }), unwanted],
     ['does not hold an empty node that is not Ready', short({ pods: [], node: { ready: false } }), unwanted],
     ['does not hold an empty node that leaves the warm pool', short({ pods: [], drain: { leavesPool: true } }), unwanted],
+    ['does not hold an empty node that returns to it', short({ pods: [], drain: { comesBack: true } }), unwanted],
     ['does not hold the pods for a new root volume', short({ drain: { renews: true } }), { ...goes, ...over() }],
     ['is put off by a pause', short({ at: 400, state: { cordonedAt: at(5), pausedMs: 100_000 } }), { recheckAt: at(405) }],
     ['holds the pods for a replacement', short(), waits(CAPACITY)],

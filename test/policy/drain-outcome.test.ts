@@ -1,7 +1,7 @@
 // biome-ignore-all format: tables
 import { describe, expect, test } from 'vitest';
 import { seedState } from '../../functions/model/index.ts';
-import { concludeDrain, decideDrainFault, needsHeartbeat } from '../../functions/policy/drain/index.ts';
+import { afterClosing, concludeDrain, decideDrainFault, needsHeartbeat, vouchedFor } from '../../functions/policy/drain/index.ts';
 import { aDrain, at, checkPass, pod } from '../support/drain.ts';
 
 const inputOf = (more) => {
@@ -32,6 +32,8 @@ describe('a drain that ends', () => {
     ['as stale before it has seen its pods was too', {}, {}, 'stale',
       ['released-early', false, 'CONTINUE', expect.stringContaining('before we could see its pods')]],
     ['as stale without ever having held its action succeeds', {}, { heartbeatAt: undefined }, 'stale', ['stale', true, 'CONTINUE', 'Over.']],
+    ['as stale after missing its action was released early', {}, { heartbeatAt: undefined, missed: true }, 'stale',
+      ['released-early', false, 'CONTINUE', expect.any(String)]],
     ['as node-lost while pods ran succeeds', {}, { running: 'default/web' }, 'node-lost', ['node-lost', true, 'CONTINUE', 'Over.']],
     ['as failed lets the instance go', {}, {}, 'failed', ['failed', false, 'CONTINUE', 'Over.']],
     ...['retained', 'deadline', 'cluster-unreachable', 'failed'].map((outcome) =>
@@ -98,7 +100,9 @@ describe('a drain that waits', () => {
     ['for drain.timeout', {}, {}, '10:15:11', 900],
     ['while a pod has grace', {}, { graceEndsAt: at(43_200) }, '22:00:01', 43_190],
     ['while a pod that the next pass may evict has grace', {}, { longestGraceSeconds: 3600 }, '11:00:11', 3600],
-    ['for what is left of drain.timeout once it is failing', {}, { longestGraceSeconds: 3600, failingSince: at(5) }, '10:15:05', 894],
+    ['for what is left of drain.timeout once it is failing', {}, { failingSince: at(5) }, '10:15:05', 894],
+    ['while a pod that a pass may delete at its limit has grace', {}, { longestGraceSeconds: 600, refusalEndsAt: at(900) }, '10:25:00', 1489],
+    ['while a pod that a pass may evict after its hold has grace', {}, { longestGraceSeconds: 600, holdEndsAt: at(900) }, '10:25:00', 1489],
     ['no longer than the deadline', { deadlineSeconds: 300 }, { longestGraceSeconds: 3600 }, '10:04:55', 284],
   ])('has the machine outlast an outage of Lambda %s', (_title, settings, state, time, secondsLeft) => {
     expect(conclude(aDrain(settings, state), WAITING, 10).outage).toEqual({ giveUpAt: `2026-12-01T${time}.000Z`, secondsLeft });
@@ -170,4 +174,21 @@ describe('the pods that run', () => {
   ])('make the result %j, with "%s" running, need a heartbeat: %s', (result, running, needs) => {
     expect(needsHeartbeat(result, aDrain({}, { running }))).toBe(needs);
   });
+});
+
+test.each([
+  ['was missed if the instance went while our passes failed', at(1), { power: 'terminated' }, { missed: true }],
+  ['was not if the instance runs on', at(1), { power: 'on' }, {}],
+  ['was not if EC2 does not know the instance', at(1), undefined, {}],
+  ['was not if the first pass finds it so', undefined, { power: 'terminated' }, {}],
+])('an action that is found closed %s', (_title, failingSince, instance, gained) => {
+  expect(afterClosing({ failingSince }, instance)).toEqual(gained);
+});
+
+test.each([
+  ['stands if the action is open', 'open', { outcome: 'node-lost' }],
+  ['gives way to a closed action', { outcome: 'stale' }, { outcome: 'stale' }],
+  ['waits while Auto Scaling does not say', undefined, { waitingFor: expect.stringContaining('Auto Scaling') }],
+])('a lost node that had pods %s', (_title, answer, result) => {
+  expect(vouchedFor({ outcome: 'node-lost' }, answer, aDrain())).toMatchObject(result);
 });

@@ -106,6 +106,8 @@ describe('an override', () => {
       { asked: { 'record-override': [{ value: record() }] }, state: { overrodeAt: at(1000) } }],
     ['is not made while that write is all that has happened', overdue({ faults: { 'record-override a': 'other' } }), { deleted: [] }],
     ['that only the Node records is counted', found(record({ count: 2 })), { state: { overridden: 2, overrides: [LINE], overrodeAt: at(1000) } }],
+    ['is counted though the instance has died since', found(record(), { seen: { instance: { power: 'terminated' } } }),
+      { outcome: 'node-lost', state: { overridden: 1 } }],
     ['that the state knows of is not counted again', found(record(), { state: { overrodeAt: at(1000) } }), none],
     ['whose pod is untouched was never made', found(record(), { pods: [a] }), none],
     ["of a Spot warning's drain is for that one to report", found(record({ by: 'spot' })), none],

@@ -61,6 +61,7 @@ test('without installRbac there is no installer, and an output gives a minimal m
     'volumeattachments: list,watch',
     'replicasets,statefulsets: list',
     'jobs: list',
+    'pods/status: patch',
   ]);
   expect(binding).toMatchObject({ roleRef: { name: role.metadata.name }, subjects: [{ name: 'eks-node-lifecycle' }] });
 });

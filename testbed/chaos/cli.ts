@@ -1,8 +1,7 @@
 // `npm run chaos`: runs random workloads under random faults, and checks the promises from each report.
 import { parseArgs } from 'node:util';
 import { stringify } from 'yaml';
-import { InputError } from '../../infra/config/input-error.ts';
-import { runCommand, STATUS } from '../command.ts';
+import { runCommand, STATUS, wholeNumber, withUsage } from '../command.ts';
 import { Rig } from '../rig.ts';
 import { planFor } from './plan.ts';
 import { runChaos } from './run.ts';
@@ -15,21 +14,14 @@ Runs the seeds from S (1) on, N (20) in all. A seed fixes the scenario, but not 
   --print           print the scenario of seed S, for npm start, and run nothing`;
 
 function readArguments(): { runs: number; seed: number; release?: string; print?: boolean; help?: boolean } {
-  try {
-    const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
-    const { values } = parseArgs({ options: { runs: text, seed: text, release: text, print: flag, help: flag } });
-    const whole = (name: string, value: string, least: number): number => {
-      if (/^\d{1,9}$/.test(value) && Number(value) >= least) return Number(value);
-      throw new Error(`--${name} must be a whole number from ${least} to 999999999, and is "${value}"`);
-    };
-    return { ...values, runs: whole('runs', values.runs ?? '20', 1), seed: whole('seed', values.seed ?? '1', 0) };
-  } catch (error) {
-    throw new InputError(`${(error as Error).message}\n\n${USAGE}`);
-  }
+  const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
+  const { values } = parseArgs({ options: { runs: text, seed: text, release: text, print: flag, help: flag } });
+  const { runs = '20', seed = '1' } = values;
+  return { ...values, runs: wholeNumber('runs', runs, 1), seed: wholeNumber('seed', seed, 0) };
 }
 
 await runCommand(async (signal) => {
-  const { runs, seed: first, release, print, help } = readArguments();
+  const { runs, seed: first, release, print, help } = withUsage(USAGE, readArguments);
   if (help || print) {
     console.log(help ? USAGE : stringify(scenarioFor(await planFor(first), release), { aliasDuplicateObjects: false }));
     return STATUS.held;

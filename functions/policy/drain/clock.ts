@@ -43,12 +43,13 @@ function resumed({ pausedMs = 0, wave, beforeDrain, afterDrain }: WaitState, ms:
 /** Follows the operator's annotations. A pause counts from the last time that we saw none, and outranks `force`. */
 export function keepClock(situation: Situation): StepResult {
   const { drain, node, now } = situation;
-  const state = { ...drain.state, ...inherited(situation) };
+  const taken = inherited(situation);
+  const state = { ...drain.state, ...taken };
   const { pausedAt, unpausedAt = drain.startedAt } = state;
-  if (isAskedTo(node, 'pause'))
-    return { state: { ...state, pausedAt: pausedAt ?? unpausedAt, unpausedAt, hurried: undefined } };
+  const paused = { pausedAt: pausedAt ?? unpausedAt, unpausedAt, hurried: undefined };
+  if (isAskedTo(node, 'pause')) return { state: { ...taken, ...paused } };
   const running = pausedAt === undefined ? undefined : resumed(state, now - pausedAt, now);
-  return { state: { ...state, ...running, unpausedAt: now, hurried: isAskedTo(node, 'force') || undefined } };
+  return { state: { ...taken, ...running, unpausedAt: now, hurried: isAskedTo(node, 'force') || undefined } };
 }
 
 /** Writes pauses, and a wave that meets a refusal, on the Node, so that an execution which takes over does not time them afresh. */

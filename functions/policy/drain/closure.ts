@@ -1,6 +1,17 @@
 // What it means when a drain's action closes under it: another tool completes it, or its hook times out or is deleted.
-import { clip, type Ending, listSome, nameOf, OUTCOME_SUCCEEDS, type Result, type State } from '../../model/index.ts';
+import {
+  clip,
+  type Ending,
+  type Instance,
+  listSome,
+  nameOf,
+  OUTCOME_SUCCEEDS,
+  type Result,
+  type State,
+  waitingUntil,
+} from '../../model/index.ts';
 import type { WaitState } from '../../state/wait.ts';
+import { cutoffOf } from '../deadlines.ts';
 import type { Drain, Situation, StepResult } from './types.ts';
 
 /** A heartbeat this recent vouches for the pods' last moments, which spares most drains a call. */
@@ -23,6 +34,17 @@ export function needsHeartbeat(result: Result, { state }: Drain): boolean {
   return (
     'outcome' in result && OUTCOME_SUCCEEDS[result.outcome] && result.outcome !== 'stale' && Boolean(state.running)
   );
+}
+
+/** Such a result, given what that heartbeat showed. The instance has gone, so nothing is lost by waiting for an answer. */
+export function vouchedFor(result: Result, answer: Ending | 'open' | undefined, drain: Drain): Result {
+  if (answer) return answer === 'open' ? result : answer;
+  return waitingUntil("Auto Scaling to say whether a lost node's action was closed under its pods", cutoffOf(drain));
+}
+
+/** What the state gains when the action is found closed. A stale event is about an instance that runs on, or went before it. */
+export function afterClosing({ failingSince }: WaitState, instance: Instance | undefined): Partial<WaitState> {
+  return failingSince !== undefined && instance && instance.power !== 'on' ? { missed: true } : {};
 }
 
 /** The outcome if an action that we have held is found closed. */

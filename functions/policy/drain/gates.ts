@@ -56,11 +56,12 @@ export function awaitCordon({ drain, seen, node, gate, remaining, now }: Situati
 /**
  * Holds a drain until the group's other terminating nodes are cordoned and a replacement is Ready, so that pods move once.
  * A Ready node with nothing to evict waits too, since it may serve through a DaemonSet or pass on a load balancer's traffic.
+ * Nothing replaces one that is on its way to the warm pool or out of it.
  */
 export function awaitGroup({ drain, seen, node, gate, remaining, now }: Situation): StepResult {
   const { state } = drain;
   if (gate || !modeOf(drain).readsGroup || state.groupReady) return {};
-  const serves = node.ready && !drain.leavesPool && now < lastStart(LEAVING_SECONDS, drain);
+  const serves = node.ready && !drain.leavesPool && !drain.comesBack && now < lastStart(LEAVING_SECONDS, drain);
   const wantsReplacement = !drain.renews && !state.hurried && (remaining.length > 0 || serves);
   if (!seen.answers.group) return { gate: unchecked({ do: 'check-group', wantsReplacement }) };
   const { siblingsCordoned, lacks, at } = seen.answers.group;

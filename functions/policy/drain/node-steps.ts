@@ -4,6 +4,7 @@ import { ANNOTATIONS, formatTime, waitingUntil } from '../../model/index.ts';
 import { cutoffOf, FRESH_HEARTBEAT_MS, LAST_REQUEST_MS } from '../deadlines.ts';
 import { annotatedTime } from '../node-changes.ts';
 import { isAdopted, modeOf } from './mode.ts';
+import { recoverOverrides } from './removals.ts';
 import type { Drain, Situation, Start, StepResult } from './types.ts';
 
 /** An instance this young may still join, and be given pods, while it waits. EC2 rounds its age to the second. */
@@ -32,14 +33,15 @@ export function withoutNode(drain: Drain, { instance, ec2Failed }: Start, now: n
 }
 
 /** Sees to it, once in each pass, that the server shows the Node as cordoned. */
-export function cordonNode({ drain, seen, node, now }: Situation): StepResult {
+export function cordonNode(situation: Situation): StepResult {
+  const { drain, seen, node, now } = situation;
   const { startedAt, state } = drain;
   const { cordon } = seen.answers;
   // The pods are read first, so that a drain which cannot cordon still knows of their grace periods.
   if (!cordon && seen.fault) return {};
   if (!cordon) {
     const dead = endIfDead(drain, seen.instance);
-    if (dead) return { result: dead };
+    if (dead) return { ...recoverOverrides(situation), result: dead };
     // The action may have closed since the last heartbeat, and the instance be on its way back into service.
     const heartbeatWithinMs = state.cordonedAt === undefined ? FIRST_CORDON_MS : FRESH_HEARTBEAT_MS;
     const isNews = (annotatedTime(node, ANNOTATIONS.reclaimedAt) ?? 0) < startedAt;

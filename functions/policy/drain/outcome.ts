@@ -50,9 +50,11 @@ function withRetention(ending: Ending, drain: Drain): Ending {
 
 /** When the machine should give up, if Lambda fails from the next pass on. */
 export function outageLimit(drain: Drain, nextPassAt: number): number {
-  const { failingSince = nextPassAt, longestGraceSeconds = 0 } = drain.state;
-  // A pass may evict a pod and then crash before it can say so.
-  const unseenGrace = drain.state.failingSince === undefined ? nextPassAt + longestGraceSeconds * 1000 : 0;
+  const { failingSince = nextPassAt, longestGraceSeconds, holdEndsAt = 0, refusalEndsAt = 0 } = drain.state;
+  // A pass may evict a pod, now or at its limit, and then crash before it can say so.
+  const unseenGrace = longestGraceSeconds
+    ? Math.max(nextPassAt, holdEndsAt, refusalEndsAt) + longestGraceSeconds * 1000
+    : 0;
   return Math.min(Math.max(giveUpAt(failingSince, drain), unseenGrace), cutoffOf(drain));
 }
 
@@ -62,7 +64,7 @@ export function concludeDrain(input: State, drain: Drain, found: Result, now: nu
   const counts = { evictedPods: state.evicted, deletedPods: state.deleted };
   const result = atDeadline(found, drain, now);
   // The machine leaves the reply to a heartbeat of its own, sent while Lambda was down.
-  const wasOpen = state.heartbeatAt !== undefined || 'reply' in input;
+  const wasOpen = state.heartbeatAt !== undefined || state.missed || 'reply' in input;
   if ('outcome' in result) {
     const ending = withRetention(withOverrides(wasOpen ? withClosure(result, state) : result, state), drain);
     return endedState(input, drain, { ...ending, ...counts }, result.outcome === 'stale');

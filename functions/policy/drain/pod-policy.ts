@@ -43,15 +43,14 @@ function protectionsOf({ annotations, labels, createdAt, startedAt, pending }: P
   const read = (value = ''): string => value.trim().toLowerCase();
   const always = (applies: boolean): number | undefined => (applies ? Infinity : undefined);
   const karpenter = read(annotations[KARPENTER]);
-  const lastsMs = {
-    [KARPENTER]: always(karpenter === 'true') ?? durationMs(karpenter),
-    [CYCLOPS]: always(read(annotations[CYCLOPS] ?? labels[CYCLOPS]) === 'true'),
-    [SAFE_TO_EVICT]: always(read(annotations[SAFE_TO_EVICT]) === 'false'),
-  };
   const latest = pending ? createdAt + LONGEST_PENDING_MS : Infinity;
-  return Object.entries(lastsMs).flatMap(([key, ms]) =>
-    ms === undefined ? [] : { key, lapsesAt: Math.min(startedAt + ms, latest), refuses: key !== SAFE_TO_EVICT },
-  );
+  const lasting = (key: string, ms: number | undefined): Protection | undefined =>
+    ms === undefined ? undefined : { key, lapsesAt: Math.min(startedAt + ms, latest), refuses: key !== SAFE_TO_EVICT };
+  return [
+    lasting(KARPENTER, always(karpenter === 'true') ?? durationMs(karpenter)),
+    lasting(CYCLOPS, always(read(annotations[CYCLOPS] ?? labels[CYCLOPS]) === 'true')),
+    lasting(SAFE_TO_EVICT, always(read(annotations[SAFE_TO_EVICT]) === 'false')),
+  ].filter((protection) => protection !== undefined);
 }
 
 /** What a pod asks for. */

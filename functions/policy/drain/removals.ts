@@ -50,6 +50,7 @@ export function afterRemoval(state: WaitState, removal: Removal, sentAt: number,
 /** Takes back each unconfirmed removal whose pod a later pass finds untouched. */
 export function settleRemovals({ drain, seen }: Situation): StepResult {
   let { state } = drain;
+  if (!state.unconfirmed) return {};
   for (const pod of seen.pods ?? []) {
     const kind = state.unconfirmed?.[keyOf(pod)];
     if (!kind || kind === 'failed' || pod.graceEndsAt !== undefined || seen.attempts.has(pod.uid)) continue;

@@ -34,6 +34,8 @@ expect:
   actions:
     - { count: 4, each: { result: CONTINUE, closedAt: { max: 190 } } }
   executions:
-    - { where: { machine: drain }, count: 4, each: { status: SUCCEEDED, endedAt: { max: 190 } } }
+    - { where: { machine: drain }, count: 4, each: { endedAt: { max: 190 } } }
+    - { where: { error: released-early }, count: 3, each: { cause: { contains: default/slow- } } }
+    - { where: { machine: drain, status: SUCCEEDED }, count: 1, each: { name: { contains: i-0d } } }
   requests:
     - { where: { operation: CompleteLifecycleAction }, count: 4 }

@@ -13,7 +13,7 @@ expect:
   executions:
     - where: { machine: drain }
       count: 1
-      each: { status: SUCCEEDED, output: { outcome: stale } }
+      each: { error: released-early }
     - where: { machine: launch }
       count: 1
       each: { status: SUCCEEDED, output: { outcome: ready } }

@@ -1,4 +1,4 @@
-description: An admission message full of markup reaches the cause and the one message as short, plain text
+description: An admission message full of markup reaches the cause and both messages as short, plain text
 config:
   clusterName: demo
   groups: [workers]
@@ -30,5 +30,6 @@ expect:
   executions:
     - { where: { machine: drain }, count: 1, each: { error: forced, cause: { contains: 'say "no" {} $.x \n' } } }
   notifications:
-    - count: 1
-      each: { subject: "eks-node-lifecycle: forced", message: { contains: default/guarded } }
+    - { count: 2, each: { message: { contains: default/guarded } } }
+    - { count: 2, each: { message: { not: { contains: "<!" } } } }
+    - { where: { subject: "eks-node-lifecycle: forced" }, count: 1 }

@@ -34,7 +34,10 @@ function diedUnwarned(drain: Drain, { workload, boundAt }: Resident): string | u
   if (atDeadline && plan.lostInvocation) return undefined;
 
   // An event proves nothing until Auto Scaling has confirmed its action. A Spot warning has no action.
-  const confirmedAt = Math.min(action?.heartbeats[0] ?? NEVER, warnedAt);
+  const unanswered = plan.faults.filter(({ service, mode }) => service === 'autoscaling' && mode === 'lost-reply');
+  const wasAnswered = (time: number): boolean =>
+    !unanswered.some(({ at, seconds }) => at <= time && time < at + seconds);
+  const confirmedAt = Math.min(action?.heartbeats.find(wasAnswered) ?? NEVER, warnedAt);
   const unconfirmed = confirmedAt > releasedAt - SLACK_SECONDS ? (['autoscaling'] as const) : [];
   const causes = ['kubernetes', 'lambda', 'execution', ...unconfirmed] as const;
   if (troubleIn(drain, releasedAt - SLACK_SECONDS, releasedAt, ...causes).length === 0) {
