@@ -115,6 +115,12 @@ export const HEARTBEAT_TIMEOUT_SECONDS = 1800;
 /** The longest that AWS holds an instance. */
 export const LONGEST_HOLD_SECONDS = 48 * 3600;
 
+/**
+ * However short `drain.timeout` is, a drain's machine outlasts Lambda for this long, up to the deadline. One invocation
+ * that times out takes a minute, and a Spot warning's drain may have begun grace periods.
+ */
+export const LEAST_OUTAGE_SECONDS = 8 * 60;
+
 /** How Auto Scaling's message starts when an action has been completed, has expired or never was. */
 export const NO_ACTIVE_ACTION = 'No active Lifecycle Action found';
 

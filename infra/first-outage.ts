@@ -1,8 +1,6 @@
 // How long a machine keeps trying when Lambda fails from the start. No pass has read the group's own settings by then.
-import { LONGEST_HOLD_SECONDS, type Settings, type Transition } from '../functions/contract.ts';
+import { LEAST_OUTAGE_SECONDS, LONGEST_HOLD_SECONDS, type Settings, type Transition } from '../functions/contract.ts';
 
-/** A Spot warning's drain may have begun grace periods, which end with the instance. */
-const SPOT_NOTICE_SECONDS = 120;
 /** With a last patient round, this stays within the 15 minutes by which an action may be late. */
 const PAST_DEADLINE_SECONDS = 480;
 /** Leaves time for the completion before the hook's own limit. */
@@ -13,7 +11,7 @@ export function firstOutageSeconds(all: readonly Settings[], transition: Transit
   if (transition === 'launch') return Math.min(...all.map(({ launch }) => launch.timeoutSeconds));
   const timeouts = all.map(({ drain }) => drain.timeoutSeconds ?? drain.deadlineSeconds);
   const deadlines = all.map(({ drain }) => drain.deadlineSeconds);
-  return Math.min(Math.max(SPOT_NOTICE_SECONDS, ...timeouts), ...deadlines, LONGEST_SECONDS);
+  return Math.min(Math.max(LEAST_OUTAGE_SECONDS, ...timeouts), ...deadlines, LONGEST_SECONDS);
 }
 
 /**

@@ -128,7 +128,9 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
     const { nodes } = scope.cluster;
     const node = known ? await nodes.get(known) : (await nodes.find(instanceId, ec2.instance)).node;
     if (node) logger.appendKeys({ node: node.name });
-    return (await drainNode(drain, { ...ec2, node, cordonOnly: step === 'cordon' }, scope)).result;
+    // The first pass may have met a fault before it saw the pods.
+    const cordonOnly = step === 'cordon' || (drain.action && drain.state.longestGraceSeconds === undefined);
+    return (await drainNode(drain, { ...ec2, node, cordonOnly }, scope)).result;
   };
 
   return runWaitPass(drain, input, invocation, {

@@ -1,7 +1,7 @@
 // What the sweeper does about an action that has no execution, and about a drain's leftovers.
 import type { Activity, Hook, Member, Move, Node, OurHooks, Settings } from '../model/index.ts';
-import { ANNOTATIONS, formatTime, movesWaiting, ROTATION_KEYS } from '../model/index.ts';
-import { allowedSecondsOf, deadlineOf, SPOT_NOTICE_MS } from './deadlines.ts';
+import { ANNOTATIONS, formatTime, LEAST_OUTAGE_SECONDS, movesWaiting, ROTATION_KEYS } from '../model/index.ts';
+import { allowedSecondsOf, deadlineOf } from './deadlines.ts';
 import { annotatedTime, isBeingReclaimed } from './node-changes.ts';
 
 /** An event that is only slow gets this long. */
@@ -66,8 +66,8 @@ export function decideAdoption(orphan: Orphan, settings: Settings, attempt: numb
   if (isLate && !(transition === 'launch' && attempt === 1)) return { do: 'complete', mayRetain };
   // Whole minutes, so that two sweeps which overlap start the same execution.
   const secondsLeft = Math.floor((deadline - now) / 60_000) * 60;
-  // How long its machine should outlast Lambda. The drain for a Spot warning may have begun grace periods.
-  const drainSeconds = Math.max(drain.timeoutSeconds ?? Infinity, SPOT_NOTICE_MS / 1000);
+  // How long its machine should outlast Lambda.
+  const drainSeconds = Math.max(drain.timeoutSeconds ?? Infinity, LEAST_OUTAGE_SECONDS);
   const timeoutSeconds = transition === 'launch' ? launch.timeoutSeconds : drainSeconds;
   const patienceSeconds = Math.min(timeoutSeconds, secondsLeft);
   return { do: 'adopt', isStuck: (attempt ?? Infinity) > QUICK_ATTEMPTS, deadline, secondsLeft, patienceSeconds };

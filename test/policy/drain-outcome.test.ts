@@ -98,6 +98,7 @@ describe('a drain that waits', () => {
   // The next pass is at 11 s.
   test.each([
     ['for drain.timeout', {}, {}, '10:15:11', 900],
+    ['for 8 minutes, however short that is', { timeoutSeconds: 30 }, {}, '10:08:11', 480],
     ['while a pod has grace', {}, { graceEndsAt: at(43_200) }, '22:00:01', 43_190],
     ['while a pod that the next pass may evict has grace', {}, { longestGraceSeconds: 3600 }, '11:00:11', 3600],
     ['for what is left of drain.timeout once it is failing', {}, { failingSince: at(5) }, '10:15:05', 894],
@@ -167,6 +168,7 @@ describe('the pods that run', () => {
 
   test.each([
     [{ outcome: 'node-lost' }, 'default/web', true],
+    [{ outcome: 'node-lost' }, undefined, true],
     [{ outcome: 'node-lost' }, '', false],
     [{ outcome: 'stale' }, 'default/web', false],
     [{ outcome: 'deadline' }, 'default/web', false],

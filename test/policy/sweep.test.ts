@@ -61,7 +61,7 @@ describe('the sweeper', () => {
     ],
     ['rounds the time that is left down to minutes', { now: 60.001 }, adopts({ secondsLeft: 3480 })],
     ['outlasts Lambda no longer than is left', { now: 3000 }, adopts({ patienceSeconds: 600 })],
-    ['outlasts it for the two minutes of Spot', { drain: { timeoutSeconds: 30 } }, adopts({ patienceSeconds: 120 })],
+    ['outlasts it for 8 minutes at least', { drain: { timeoutSeconds: 30 } }, adopts({ patienceSeconds: 480 })],
     ['outlasts it to the end with no timeout', { drain: { timeoutSeconds: null } }, adopts({ patienceSeconds: 3540 })],
     ["stays 5 minutes clear of a hook's limit", { hook: aHook('short', 3000) }, adopts({ deadline: at(2700) })],
     ['gives a launch launch.timeout', launch, adopts({ deadline: at(600), patienceSeconds: 540 })],

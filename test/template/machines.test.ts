@@ -160,7 +160,7 @@ describe('from the state that intake seeds, with every task failing', () => {
 
 test.each([
   ['the default timeout', [{}], 900],
-  ["a Spot warning's two minutes at least", [{ timeout: Duration.seconds(10) }], 120],
+  ['8 minutes at least', [{ timeout: Duration.seconds(10) }], 480],
   ['the longest timeout of any group', [{}, { timeout: Duration.hours(2) }], 7200],
   [
     'no more than the shortest deadline',

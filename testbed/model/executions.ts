@@ -1,5 +1,11 @@
 // The model's executions and its sweeper. They keep to what the manual says of the machines, and do not run their definitions.
-import { DEFAULT_SETTINGS, type DrainSettings, type State, seedState } from '../../functions/model/index.ts';
+import {
+  DEFAULT_SETTINGS,
+  type DrainSettings,
+  LEAST_OUTAGE_SECONDS,
+  type State,
+  seedState,
+} from '../../functions/model/index.ts';
 import { deadlineOf, SPOT_NOTICE_MS } from '../../functions/policy/deadlines.ts';
 import type { Drain } from '../../functions/policy/drain/index.ts';
 import { newWaitState, resumedState } from '../../functions/state/wait.ts';
@@ -39,16 +45,13 @@ function* loop(world: World, instance: Instance, drain: Drain, row: ExecutionRow
   const { time, plan } = world;
   const deadline = deadlineOf(drain);
   const patienceMs =
-    drain.state.holdEndsAt || !drain.action ? Infinity : Math.max(plan.timeoutSeconds * 1000, SPOT_NOTICE_MS);
+    drain.state.holdEndsAt || !drain.action ? Infinity : Math.max(plan.timeoutSeconds, LEAST_OUTAGE_SECONDS) * 1000;
   const firstLimit = Math.min(time.now + patienceMs, deadline);
   let state: State = { ...seedState('terminate', 0), event: {} };
   for (let passes = 0; row.status === 'RUNNING'; ) {
     if (passes === MOST_PASSES) throw new Error('The execution has passed its limit of history events');
     const [startedAt, before, mode] = [time.now, drain.state, world.faultOf('lambda')];
-    const next =
-      !mode || mode === 'lost-reply'
-        ? yield* pass(world, instance, drain, state, passes === 0 && !!drain.action)
-        : undefined;
+    const next = !mode || mode === 'lost-reply' ? yield* pass(world, instance, drain, state) : undefined;
     if (next && !mode) {
       [state, passes] = [next, passes + 1];
       if (state.next.done) break;

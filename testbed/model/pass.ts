@@ -76,7 +76,7 @@ function* drive(
   throw new Error('The pass never ends');
 }
 
-function* advance(context: Context, cordonOnly: boolean): Process<Result> {
+function* advance(context: Context): Process<Result> {
   const { world, instance, drain, calls } = context;
   const startedAt = world.time.now;
   const ec2 = describe(instance);
@@ -87,6 +87,7 @@ function* advance(context: Context, cordonOnly: boolean): Process<Result> {
     return closed;
   }
   if (drain.settings.onTimeout === 'retain') drain.state = { ...drain.state, retains: world.plan.retentionPolicy };
+  const cordonOnly = drain.action && drain.state.longestGraceSeconds === undefined;
   yield* calls.settle();
   calls.make('kubernetes', 'get nodes', () => undefined);
   return yield* drive(context, {
@@ -98,20 +99,14 @@ function* advance(context: Context, cordonOnly: boolean): Process<Result> {
 }
 
 /** Runs a pass, which updates the drain's state. Gives the machine's next state, unless Lambda loses it. */
-export function* pass(
-  world: World,
-  instance: Instance,
-  drain: Drain,
-  input: State,
-  cordonOnly: boolean,
-): Process<State | undefined> {
+export function* pass(world: World, instance: Instance, drain: Drain, input: State): Process<State | undefined> {
   const { time } = world;
   const startedAt = time.now;
   const calls = new Calls(world, Math.min(startedAt + REQUESTS_MS, abortRequestsAt(drain, startedAt)));
   const context = { world, instance, drain, calls };
   let result: Result;
   try {
-    result = yield* advance(context, cordonOnly);
+    result = yield* advance(context);
     drain.state = { ...drain.state, failingSince: undefined };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

@@ -31,9 +31,7 @@ export function trackRunning({ drain, seen, remaining, verdicts, now }: Situatio
 
 /** Whether a result would pass for harmless, although the instance may have gone because its action was closed. */
 export function needsHeartbeat(result: Result, { state }: Drain): boolean {
-  return (
-    'outcome' in result && OUTCOME_SUCCEEDS[result.outcome] && result.outcome !== 'stale' && Boolean(state.running)
-  );
+  return 'outcome' in result && result.outcome === 'node-lost' && state.running !== '';
 }
 
 /** Such a result, given what that heartbeat showed. The instance has gone, so nothing is lost by waiting for an answer. */

@@ -2,6 +2,7 @@
 import {
   type Ending,
   formatTime,
+  LEAST_OUTAGE_SECONDS,
   listSome,
   OUTCOME_SUCCEEDS,
   type Result,
@@ -55,7 +56,8 @@ export function outageLimit(drain: Drain, nextPassAt: number): number {
   const unseenGrace = longestGraceSeconds
     ? Math.max(nextPassAt, holdEndsAt, refusalEndsAt) + longestGraceSeconds * 1000
     : 0;
-  return Math.min(Math.max(giveUpAt(failingSince, drain), unseenGrace), cutoffOf(drain));
+  const least = nextPassAt + LEAST_OUTAGE_SECONDS * 1000;
+  return Math.min(Math.max(giveUpAt(failingSince, drain), unseenGrace, least), cutoffOf(drain));
 }
 
 /** The execution's state after a pass. `jitter` is a random number below 1. */
