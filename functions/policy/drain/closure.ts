@@ -5,7 +5,6 @@ import {
   type Instance,
   listSome,
   nameOf,
-  OUTCOME_SUCCEEDS,
   type Result,
   type State,
   waitingUntil,

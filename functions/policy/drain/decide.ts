@@ -81,15 +81,20 @@ export function decideDrain(drain: Drain, seen: Snapshot, now: number): DrainDec
     return { result: withoutNode(drain, seen, now), verdicts: [], state };
   }
 
-  let situation: Situation = { drain, seen, now, node, remaining: [], verdicts: [] };
+  // The steps' results are gathered in place, since a pass decides anew at each change that it sees.
+  const situation: Situation = {
+    drain: { ...drain, state: { ...drain.state } },
+    seen,
+    now,
+    node,
+    remaining: [],
+    verdicts: [],
+  };
   const known = () => ({ verdicts: situation.verdicts, state: situation.drain.state });
   for (const step of STEPS) {
-    const added = step(situation);
-    // Most steps have nothing to add, and a pass decides anew at each change that it sees.
-    if (Object.keys(added).length === 0) continue;
-    const { state, actions = [], result, fault, ...learned } = added;
-    situation = { ...situation, ...learned };
-    if (state) situation = { ...situation, drain: { ...drain, state: { ...situation.drain.state, ...state } } };
+    const { state, actions = [], result, fault, ...learned } = step(situation);
+    Object.assign(situation, learned);
+    Object.assign(situation.drain.state, state);
     if (actions.length > 0) return { actions, ...known() };
     if (fault) return { error: fault.error, ...known() };
     if (result) return { ...decisionFor(result, situation), ...known() };

@@ -40,7 +40,12 @@ function diedUnwarned(drain: Drain, { workload, boundAt }: Resident): string | u
   const confirmedAt = Math.min(action?.heartbeats.find(wasAnswered) ?? NEVER, warnedAt);
   const unconfirmed = confirmedAt > releasedAt - SLACK_SECONDS ? (['autoscaling'] as const) : [];
   const causes = ['kubernetes', 'lambda', 'execution', ...unconfirmed] as const;
-  if (troubleIn(drain, releasedAt - SLACK_SECONDS, releasedAt, ...causes).length === 0) {
+  // While Auto Scaling is down, giving up takes effect only later.
+  const gaveUpFrom = Math.min(
+    releasedAt,
+    ...troubleIn(drain, releasedAt, releasedAt, 'autoscaling').map(({ from }) => from),
+  );
+  if (troubleIn(drain, gaveUpFrom - SLACK_SECONDS, releasedAt, ...causes).length === 0) {
     return `died unwarned ${at(releasedAt)}, though the cluster answered`;
   }
   const since = Math.min(...troubleIn(drain, 0, releasedAt, ...causes).map(({ from }) => from));

@@ -18,10 +18,17 @@ function diedUnderGreen(drain: Drain): string[] {
     .map(({ name }) => `the action closed ${at(closedAt)} while ${name} still ran, and the execution succeeded`);
 }
 
+/** With a function's reply lost, and the Node deleted too, no trace is left of what the function did. */
+function leftNoTrace({ plan, victim }: Drain): boolean {
+  const losesReplies = plan.faults.some(({ service, mode }) => service === 'lambda' && mode === 'lost-reply');
+  const nodeGoes = victim.mishap?.what === 'deleteNode' || victim.mishap?.what === 'replaceNode';
+  return nodeGoes && (losesReplies || plan.lostInvocation !== undefined);
+}
+
 /** Promise 8: an execution does not succeed if it overrode a refusal, or if its action closed on running pods. */
 export function greenMeansUnharmed(drain: Drain): string[] {
   const hidden = overridden(drain)
-    .filter((pod) => allGreen(runningAt(drain, takenAt(pod))))
+    .filter((pod) => !leftNoTrace(drain) && allGreen(runningAt(drain, takenAt(pod))))
     .map((pod) => `${pod.name} was taken against a refusal ${at(takenAt(pod))}, and the execution succeeded`);
   return [...hidden, ...diedUnderGreen(drain)];
 }
