@@ -55,12 +55,11 @@ export function outageEndings(
   const forced = failing('Closed after an override', 'forced', 'and the action closed after a refusal was overridden');
   const passSaid = (outcome: Outcome): Condition =>
     Condition.and(Condition.isPresent(IF_CLOSED), Condition.stringEquals(IF_CLOSED, outcome));
-  // Until a pass has seen the pods, a drain whose action was ever open must take it that there were some.
-  const wasOpen = transition === 'terminate' ? ['$.reply', '$.memory.heartbeatAt'] : [];
   const closed = new Choice(scope, 'Any harm?')
     .when(passSaid('stale'), stale)
     .when(passSaid('forced'), forced)
-    .when(Condition.or(...[IF_CLOSED, ...wasOpen].map((path) => Condition.isPresent(path))), released)
-    .otherwise(stale);
+    .when(Condition.isPresent(IF_CLOSED), released)
+    // Until a pass has seen the pods, a drain must take it that there were some.
+    .otherwise(transition === 'terminate' ? released : stale);
   return { giveUp, closed };
 }

@@ -16,7 +16,7 @@ import {
   type Refusal,
 } from '../model/index.ts';
 import type { ActionResult, Answers, Drain, DrainAction, Removal } from '../policy/drain/index.ts';
-import { describeOverride, graceWithin, rivalsOf } from '../policy/drain/index.ts';
+import { describeOverride, graceWithin, patienceMs, rivalsOf, SIDE_CALL_MS } from '../policy/drain/index.ts';
 import { cordon, exclude } from '../policy/node-changes.ts';
 import { abortWithin, askUserStep, environment, keepOpen, logger, type Scope, warnOf } from '../runtime/index.ts';
 import { checkGroup, readDestination } from './group.ts';
@@ -27,12 +27,15 @@ const CONCURRENT_REQUESTS = 20;
 const CONCURRENT_READS = 5;
 /** From a claim to the second try. */
 const CLAIM_WAIT_MS = 2_000;
-/** For a call to AWS that the pods must not wait for. */
-const SIDE_CALL_MS = 2_000;
 
 /** What an action works with. `now` is the time of its decision. */
 type Context = Scope & { readonly drain: Drain; readonly observer: Observer; readonly now: number };
 type Reply = Omit<ActionResult, 'action'>;
+
+/** For calls to AWS that yield to a pod which the deadline calls for. */
+function yielding(context: Context): Context {
+  return { ...context, signal: abortWithin(patienceMs(context.drain, context.now), context.signal) };
+}
 
 function faultOf(error: unknown): Reply {
   const unanswered = error instanceof ClusterError && (error.status?.code ?? 500) >= 500;
@@ -98,7 +101,7 @@ async function perform(action: DrainAction, node: Node, context: Context): Promi
     case 'delete':
       return remove(action, context);
     case 'cordon':
-      return cordonOnce(node, action, context);
+      return cordonOnce(node, action, yielding(context));
     case 'heartbeat':
       return { answers: { heartbeat: { closed: await keepOpen(drain, now, abortWithin(SIDE_CALL_MS, signal), 0) } } };
     case 'read-pods':
@@ -121,11 +124,11 @@ async function perform(action: DrainAction, node: Node, context: Context): Promi
     case 'read-owners':
       return { answers: { owners: await readOwners(action.pods, cluster) } };
     case 'read-destination':
-      return { answers: { destination: await readDestination(drain, context) } };
+      return { answers: { destination: await readDestination(drain, yielding(context)) } };
     case 'read-cordoned':
       return { answers: { cordoned: { nodes: (await cluster.nodes.list({ cordoned: true })).items } } };
     case 'check-group':
-      return { answers: { group: await checkGroup(drain, action.wantsReplacement, now, context) } };
+      return { answers: { group: await checkGroup(drain, action.wantsReplacement, now, yielding(context)) } };
     case 'claim':
       await observer.annotate(ANNOTATIONS.overriding, new Date(now).toISOString());
       await sleep(CLAIM_WAIT_MS);
@@ -135,12 +138,12 @@ async function perform(action: DrainAction, node: Node, context: Context): Promi
     case 'annotate':
       await observer.annotate(ANNOTATIONS[action.key], action.value);
       return { answers: { [action.key]: { value: action.value } } };
-    case 'record-override':
-      // The pods' time is up, so they go whatever becomes of this.
-      await observer
-        .annotate(ANNOTATIONS.overrode, action.value)
-        .catch((it) => warnOf('Could not record an override', it));
+    case 'record-override': {
+      // The pods' time is up, so they go whatever becomes of this, and do not wait for a write that hangs.
+      const write = observer.annotate(ANNOTATIONS.overrode, action.value);
+      await Promise.race([write.catch((it) => warnOf('Could not record an override', it)), sleep(SIDE_CALL_MS)]);
       return { answers: { overrode: { uids: action.pods.map(({ uid }) => uid) } } };
+    }
     case 'announce':
       for (const { pod, message } of action.events)
         cluster.events.record(pod ?? node, 'Warning', 'DrainBlocked', message, now);

@@ -11,6 +11,7 @@ import {
   giveUpAt,
   leavesLoadBalancers,
   needsHeartbeat,
+  patienceMs,
   timeoutFrom,
   vouchedFor,
 } from '../policy/drain/index.ts';
@@ -114,13 +115,17 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
     if (wasStopped) return noNode(`Instance ${instanceId} leaves the warm pool, where it was stopped.`);
     const foreign = !drain.action && !drain.state.spot && (await claimSpot(drain, signal));
     if (foreign) return foreign;
-    const [closed, fromEc2] = await Promise.all([keepOpen(drain, startedAt, signal), askEc2(drain, startedAt, signal)]);
+    const yielding = abortWithin(patienceMs(drain, startedAt), signal);
+    const [closed, fromEc2] = await Promise.all([
+      keepOpen(drain, startedAt, yielding),
+      askEc2(drain, startedAt, yielding),
+    ]);
     ec2 = fromEc2;
     if (closed) {
       amendState(drain, afterClosing(drain.state, ec2.instance));
       return closed;
     }
-    await learnRetention(drain, signal);
+    await learnRetention(drain, yielding);
 
     const { failingSince, reclaimedAt, node: known } = drain.state;
     const scope = await reach(failingSince !== undefined && reclaimedAt === undefined);

@@ -155,13 +155,8 @@ describe.each(['drain', 'launch'])('%s', (name) => {
     expect((await run({ invoke, recordLifecycleActionHeartbeat: closed }, { name })).end).toMatchObject(expected);
   });
 
-  test('that no pass has seen is stale if its action was never found open', async () => {
-    const { end } = await run({ invoke: FAULTS.refuses, recordLifecycleActionHeartbeat: closed }, { name });
-    expect(end).toMatchObject({ outcome: 'stale' });
-  });
-
-  test('that no pass has seen is red, if it is a drain, when its action was open and then closes', async () => {
-    const recordLifecycleActionHeartbeat = () => (now() > 100 ? closed() : {});
+  test.each([0, 100])('that no pass has seen is red, if it is a drain, when its action closes at %d s', async (at) => {
+    const recordLifecycleActionHeartbeat = () => (now() > at ? closed() : {});
     const { end } = await run({ invoke: FAULTS.refuses, recordLifecycleActionHeartbeat }, { name });
     expect(end).toMatchObject(name === 'drain' ? { error: 'released-early' } : { outcome: 'stale' });
   });

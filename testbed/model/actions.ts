@@ -2,7 +2,14 @@
 import { ANNOTATIONS, type Ending, formatTime, type NodeChange, waitingUntil } from '../../functions/model/index.ts';
 import { cutoffOf, isHeartbeatDue } from '../../functions/policy/deadlines.ts';
 import type { ActionResult, Answers, Drain, DrainAction, Removal } from '../../functions/policy/drain/index.ts';
-import { graceWithin, modeOf, rivalsOf, timeoutFrom } from '../../functions/policy/drain/index.ts';
+import {
+  graceWithin,
+  modeOf,
+  patienceMs,
+  rivalsOf,
+  SIDE_CALL_MS,
+  timeoutFrom,
+} from '../../functions/policy/drain/index.ts';
 import { cordon } from '../../functions/policy/node-changes.ts';
 import { remove } from './admission.ts';
 import { attempt, type Calls, Failure } from './calls.ts';
@@ -27,7 +34,7 @@ const faultOf = (error: Failure): Reply => ({ fault: { error, is: error.is } });
 export function keepOpen(
   { world, instance, drain, calls }: Context,
   maxAgeMs?: number,
-  limitMs?: number,
+  limitMs: number = patienceMs(drain, world.time.now),
 ): Ending | undefined {
   const { now } = world.time;
   if (!drain.action || !isHeartbeatDue(drain, now, maxAgeMs)) return undefined;
@@ -39,13 +46,13 @@ export function keepOpen(
   return isOpen ? undefined : STALE;
 }
 
-function patch({ world, calls }: Context, host: Host, change: NodeChange | undefined): void {
-  if (change && host.listed) calls.make('kubernetes', 'patch nodes', () => world.cluster.change(host, change));
+function patch({ world, calls }: Context, host: Host, change: NodeChange | undefined, limitMs?: number): void {
+  if (change && host.listed) calls.make('kubernetes', 'patch nodes', () => world.cluster.change(host, change), limitMs);
 }
 
-function annotate(context: Context, key: string, value: string | null): undefined {
+function annotate(context: Context, key: string, value: string | null, limitMs?: number): undefined {
   const { host } = context.instance;
-  if ((host.node.annotations[key] ?? null) !== value) patch(context, host, { annotations: { [key]: value } });
+  if ((host.node.annotations[key] ?? null) !== value) patch(context, host, { annotations: { [key]: value } }, limitMs);
 }
 
 function signal({ do: what, pod }: Removal, { world, drain, calls }: Context): Reply {
@@ -62,18 +69,23 @@ function signal({ do: what, pod }: Removal, { world, drain, calls }: Context): R
 }
 
 function checkGroup(wantsReplacement: boolean, context: Context): Answers['group'] {
-  const { world, calls } = context;
+  const { world, drain, calls } = context;
   const failure = attempt(() => {
-    calls.make('autoscaling', 'DescribeAutoScalingGroups', () => undefined);
+    calls.make('autoscaling', 'DescribeAutoScalingGroups', () => undefined, patienceMs(drain, world.time.now));
     for (const { action, host } of world.instances) if (action) patch(context, host, cordon(host.node, world.time.now));
   });
   if (failure) return { siblingsCordoned: false, lacks: { is: 'group-unread', message: failure.is } };
   return { siblingsCordoned: true, lacks: wantsReplacement && world.launching > 0 ? { is: 'launching' } : undefined };
 }
 
-function destinationOf({ world, calls }: Context): Answers['destination']['is'] {
+function destinationOf({ world, drain, calls }: Context): Answers['destination']['is'] {
   const isEmptied = attempt(() =>
-    calls.make('autoscaling', 'DescribeAutoScalingGroups', () => world.plan.room === 'nowhere'),
+    calls.make(
+      'autoscaling',
+      'DescribeAutoScalingGroups',
+      () => world.plan.room === 'nowhere',
+      patienceMs(drain, world.time.now),
+    ),
   );
   if (isEmptied !== true) return 'group';
   const hasNode = () => world.cluster.hosts.some(({ listed, node }) => listed && !node.unschedulable);
@@ -117,7 +129,7 @@ function perform(action: DrainAction, context: Context): Reply | undefined {
       return { answers: { cordon: { changed, closed } } };
     }
     case 'heartbeat':
-      return { answers: { heartbeat: { closed: keepOpen(context, 0, 2000) } } };
+      return { answers: { heartbeat: { closed: keepOpen(context, 0, SIDE_CALL_MS) } } };
     case 'read-peers':
       return {
         peers: read(() => cluster.lives.map(({ pod }) => pod).filter((it) => it.labels.app === action.pod.labels.app)),
@@ -139,7 +151,7 @@ function perform(action: DrainAction, context: Context): Reply | undefined {
       annotate(context, ANNOTATIONS[action.key], action.value);
       return { answers: { [action.key]: { value: action.value } } };
     case 'record-override':
-      attempt(() => annotate(context, ANNOTATIONS.overrode, action.value));
+      attempt(() => annotate(context, ANNOTATIONS.overrode, action.value, SIDE_CALL_MS));
       return { answers: { overrode: { uids: action.pods.map(({ uid }) => uid) } } };
     case 'leave-load-balancers':
       return { answers: { loadBalancers: leaveLoadBalancers(context) } };

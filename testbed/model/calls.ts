@@ -41,12 +41,12 @@ export class Calls {
   }
 
   /** Makes a call, or throws its Failure. */
-  make<T>(service: Failure['service'], operation: string, effect: () => T, limitMs: number = SILENCE_MS[service]): T {
+  make<T>(service: Failure['service'], operation: string, effect: () => T, limitMs = Infinity): T {
     if (this.#world.time.now >= this.#abortAt) throw new Failure(service, 'unanswered');
     const mode = this.#world.faultOf(service, operation);
     this.isLost ||= this.#world.losesInvocation(operation);
     const isSilent = mode === 'hang' || mode === 'lost-reply';
-    this.#longestMs = Math.max(this.#longestMs, isSilent ? limitMs : REPLY_MS);
+    this.#longestMs = Math.max(this.#longestMs, isSilent ? Math.min(limitMs, SILENCE_MS[service]) : REPLY_MS);
     if (!mode) return effect();
     if (mode === 'lost-reply') effect();
     throw new Failure(service, mode === 'throttle' ? 'throttled' : mode === 'forbidden' ? 'other' : 'unanswered');

@@ -59,14 +59,14 @@ function* loop(world: World, instance: Instance, drain: Drain, row: ExecutionRow
       continue;
     }
     drain.state = before;
-    if (!mode || mode === 'hang' || mode === 'lost-reply') yield { until: startedAt + TASK_TIMEOUT_MS };
+    const timesOut = !mode || mode === 'hang' || mode === 'lost-reply';
+    if (timesOut) yield { until: startedAt + TASK_TIMEOUT_MS };
     if (time.now >= (Date.parse(state.outage.giveUpAt) || firstLimit)) return ended(state, false);
     if (drain.action && !world.faultOf('autoscaling')) {
-      const isUnharmed = state.next.ifClosed ? state.next.ifClosed === 'stale' : !('reply' in state);
-      if (!world.heartbeat(instance)) return ended(state, isUnharmed);
+      if (!world.heartbeat(instance)) return ended(state, state.next.ifClosed === 'stale');
       state = Object.assign({}, state, { reply: {} });
     }
-    yield { until: time.now + RETRY_MS[drain.action ? 'hook' : 'spot'] };
+    if (!timesOut) yield { until: time.now + RETRY_MS[drain.action ? 'hook' : 'spot'] };
   }
   return state;
 }

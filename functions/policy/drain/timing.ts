@@ -1,5 +1,12 @@
 // The limits within a drain. Times are epoch milliseconds.
-import { type Decision, HEARTBEAT_TIMEOUT_SECONDS, POLL_MS, type Pod, type Waiting } from '../../model/index.ts';
+import {
+  type Decision,
+  HEARTBEAT_TIMEOUT_SECONDS,
+  PASS_TIMEOUT_SECONDS,
+  POLL_MS,
+  type Pod,
+  type Waiting,
+} from '../../model/index.ts';
 import { cutoffOf, deadlineOf, EAGER_MS, SPOT_NOTICE_MS, watchLimit } from '../deadlines.ts';
 import { timeOfSecond } from './clock.ts';
 import { modeOf } from './mode.ts';
@@ -15,6 +22,8 @@ const UNCLAIMED = 1 / 4;
 const AFTER_EVICTION_MS = 10_000;
 /** A wait this short is cheaper than a new pass. */
 const SHORT_WAIT_MS = 2_500;
+/** For a call to AWS that the pods must not wait for. */
+export const SIDE_CALL_MS = 2_000;
 
 /** When `drain.timeout` has passed since a given time. */
 export function timeoutFrom(since: number, { settings }: Drain): number {
@@ -86,6 +95,11 @@ export function giveUpAt(failingSince: number, drain: Drain): number {
 /** When something slow must be cut off: for the end of the pass, or for a pod that the deadline calls for. */
 export function slowWorkLimit({ drain, seen }: Situation): number {
   return Math.min(seen.returnBy, watchLimit(drain), drain.state.nextEvictionBy ?? Infinity);
+}
+
+/** How long a call to AWS may take that a drain can do without. One that hangs must not cost a pod its grace period. */
+export function patienceMs({ state }: Drain, now: number): number {
+  return Math.max(SIDE_CALL_MS, Math.min((state.nextEvictionBy ?? Infinity) - now, PASS_TIMEOUT_SECONDS * 1000));
 }
 
 /** How long to watch for progress, before a wait is left to the machine. */

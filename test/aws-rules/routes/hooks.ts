@@ -115,10 +115,10 @@ function routesOf({ machine, transition, passes, good, bad, gaveUp, rounds }) {
       calls: { RecordLifecycleActionHeartbeat: [BY_TOKEN], CompleteLifecycleAction: [completion(BY_TOKEN)] },
     },
     {
-      title: `${machine} ends as stale when a heartbeat finds the action closed`,
+      title: `${machine} ends when a heartbeat finds the action closed before any pass`,
       ...byToken,
       script: { Invoke: [CRASH], RecordLifecycleActionHeartbeat: [CLOSED], CompleteLifecycleAction: [CLOSED] },
-      ends: after(succeeds(machine, 'stale')),
+      ends: after(machine === 'drain' ? fails(machine, 'released-early', 'kept failing') : succeeds(machine, 'stale')),
       calls: { RecordLifecycleActionHeartbeat: times(4, BY_TOKEN), CompleteLifecycleAction: [completion(BY_TOKEN)] },
     },
   ];

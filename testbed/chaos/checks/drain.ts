@@ -81,6 +81,20 @@ export function troubleIn({ trouble }: Drain, from: number, to: number, ...cause
   return trouble.filter((it) => it.from <= to && it.to >= from && (causes.length === 0 || causes.includes(it.cause)));
 }
 
+/** When Auto Scaling first confirmed the action, by a heartbeat whose reply arrived. An event alone proves nothing. */
+export function confirmedAt({ plan, action }: Drain): number {
+  const heartbeats = action?.heartbeats ?? [];
+  const silent = plan.faults.filter(({ service, mode }) => service === 'autoscaling' && mode === 'lost-reply');
+  const lost = plan.glitches.filter(
+    ({ operation, mode }) => operation === 'RecordLifecycleActionHeartbeat' && mode === 'lost-reply',
+  );
+  const answered = lost.reduce((left, { at }) => {
+    const first = left.find((time) => time >= at);
+    return left.filter((time) => time !== first);
+  }, heartbeats);
+  return answered.find((time) => !silent.some(({ at, seconds }) => at <= time && time < at + seconds)) ?? NEVER;
+}
+
 /** The executions that were running at a time. */
 export function runningAt({ executions }: Drain, time: number): ExecutionRow[] {
   return executions.filter(({ startedAt, endedAt }) => startedAt <= time && time <= (endedAt ?? NEVER));

@@ -1,4 +1,14 @@
-import { at, type Drain, MOMENT_SECONDS, NEVER, type Resident, SLACK_SECONDS, takenAt, troubleIn } from './drain.ts';
+import {
+  at,
+  confirmedAt,
+  type Drain,
+  MOMENT_SECONDS,
+  NEVER,
+  type Resident,
+  SLACK_SECONDS,
+  takenAt,
+  troubleIn,
+} from './drain.ts';
 import { delayOf } from './trouble.ts';
 
 function gotTooLittleGrace({ deadline }: Drain, pod: Resident): string | undefined {
@@ -26,19 +36,18 @@ function diedInGrace(drain: Drain, pod: Resident, signalledAt: number): string |
 }
 
 function diedUnwarned(drain: Drain, { workload, boundAt }: Resident): string | undefined {
-  const { releasedAt, deadline, plan, action, warnedAt } = drain;
+  const { releasedAt, deadline, plan, warnedAt } = drain;
   if (workload.kind === 'DaemonSet' || boundAt > releasedAt - MOMENT_SECONDS) return undefined;
   const cannotBeTaken = workload.denied === 'both' || (workload.denied === 'deletes' && workload.budget !== 'none');
   if (cannotBeTaken) return undefined;
   const atDeadline = releasedAt >= deadline - SLACK_SECONDS;
-  if (atDeadline && plan.lostInvocation) return undefined;
+  // The last seconds have room for one call that fails, but not for a second beside one that hangs.
+  const failsTwice = plan.glitches.length > 1 && plan.glitches.some(({ mode }) => mode === 'lost-reply');
+  if (atDeadline && (plan.lostInvocation || failsTwice)) return undefined;
 
-  // An event proves nothing until Auto Scaling has confirmed its action. A Spot warning has no action.
-  const unanswered = plan.faults.filter(({ service, mode }) => service === 'autoscaling' && mode === 'lost-reply');
-  const wasAnswered = (time: number): boolean =>
-    !unanswered.some(({ at, seconds }) => at <= time && time < at + seconds);
-  const confirmedAt = Math.min(action?.heartbeats.find(wasAnswered) ?? NEVER, warnedAt);
-  const unconfirmed = confirmedAt > releasedAt - SLACK_SECONDS ? (['autoscaling'] as const) : [];
+  // A Spot warning has no action to confirm.
+  const knownAt = Math.min(confirmedAt(drain), warnedAt);
+  const unconfirmed = knownAt > releasedAt - SLACK_SECONDS ? (['autoscaling'] as const) : [];
   const causes = ['kubernetes', 'lambda', 'execution', ...unconfirmed] as const;
   // While Auto Scaling is down, giving up takes effect only later.
   const gaveUpFrom = Math.min(

@@ -1,14 +1,15 @@
-import { at, type Drain, MOMENT_SECONDS, runningAt, takenAt } from './drain.ts';
+import { at, confirmedAt, type Drain, MOMENT_SECONDS, runningAt, takenAt } from './drain.ts';
 import type { ExecutionRow } from './evidence.ts';
 import { overridden } from './refusals.ts';
+import { losesPasses } from './trouble.ts';
 
 const allGreen = (executions: ExecutionRow[]): boolean =>
   executions.length > 0 && executions.every(({ status }) => status === 'SUCCEEDED');
 
 function diedUnderGreen(drain: Drain): string[] {
-  const { action, closedAt, releasedAt, lostAt, pods } = drain;
+  const { closedAt, releasedAt, lostAt, pods } = drain;
   // An action that was closed before we ever held it was never ours to answer for.
-  if (!action?.heartbeats.length || releasedAt !== closedAt || lostAt <= closedAt + MOMENT_SECONDS) return [];
+  if (confirmedAt(drain) > closedAt || releasedAt !== closedAt || lostAt <= closedAt + MOMENT_SECONDS) return [];
   if (!allGreen(runningAt(drain, closedAt).filter(({ machine }) => machine === 'drain'))) return [];
   return pods
     .filter(
@@ -20,9 +21,8 @@ function diedUnderGreen(drain: Drain): string[] {
 
 /** With a function's reply lost, and the Node deleted too, no trace is left of what the function did. */
 function leftNoTrace({ plan, victim }: Drain): boolean {
-  const losesReplies = plan.faults.some(({ service, mode }) => service === 'lambda' && mode === 'lost-reply');
   const nodeGoes = victim.mishap?.what === 'deleteNode' || victim.mishap?.what === 'replaceNode';
-  return nodeGoes && (losesReplies || plan.lostInvocation !== undefined);
+  return nodeGoes && losesPasses(plan);
 }
 
 /** Promise 8: an execution does not succeed if it overrode a refusal, or if its action closed on running pods. */

@@ -1,6 +1,17 @@
 import { runsOnce } from '../plan.ts';
-import { at, type Drain, MOMENT_SECONDS, NEVER, type Resident, runningAt, takenAt, troubleIn } from './drain.ts';
+import {
+  at,
+  type Drain,
+  MOMENT_SECONDS,
+  NEVER,
+  type Resident,
+  runningAt,
+  SLACK_SECONDS,
+  takenAt,
+  troubleIn,
+} from './drain.ts';
 import { hasRunOut, isPressed, pausedFor } from './limits.ts';
+import { losesPasses } from './trouble.ts';
 
 /** The pods that the product took against a refusal: it deleted them, or evicted a job that asked to be left alone. */
 export function overridden({ pods }: Drain): Resident[] {
@@ -41,9 +52,12 @@ function unexplained(drain: Drain): string[] {
   const failed = witnesses.filter(({ status }) => status === 'FAILED');
   const unfinished = witnesses.some(({ status }) => status === 'RUNNING' || status === 'ABORTED');
   const explained = failed.some(({ cause, endedAt }) => {
+    const end = endedAt ?? 0;
     // An execution that is brought down by one of these has that to tell.
-    const faulted = troubleIn(drain, endedAt ?? 0, endedAt ?? 0, 'lambda', 'autoscaling').length > 0;
-    return faulted || drain.pods.some(({ name }) => cause?.includes(name));
+    const faulted = troubleIn(drain, end, end, 'lambda', 'autoscaling').length > 0;
+    // What a lost pass did is known only to the cluster, and to a later pass that has time to ask it.
+    const cannotAsk = end >= drain.deadline - SLACK_SECONDS || troubleIn(drain, end, end, 'kubernetes').length > 0;
+    return faulted || (losesPasses(drain.plan) && cannotAsk) || drain.pods.some(({ name }) => cause?.includes(name));
   });
   if (failed.length === 0 || unfinished || explained) return [];
   return [`${pod.name} was overridden, and the failure names no pod`];

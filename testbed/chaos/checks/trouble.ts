@@ -41,3 +41,10 @@ export function delayOf({ glitches, lostInvocation }: Plan): number {
   const lost = glitches.filter(({ mode }) => mode === 'lost-reply').length;
   return lost * (RECOVERY_SECONDS / 2) + (lostInvocation ? 2 * RECOVERY_SECONDS : 0);
 }
+
+/** Whether a function may do its work and have its reply lost. */
+export function losesPasses({ faults, lostInvocation }: Plan): boolean {
+  return (
+    lostInvocation !== undefined || faults.some(({ service, mode }) => service === 'lambda' && mode === 'lost-reply')
+  );
+}
