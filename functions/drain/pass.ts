@@ -1,10 +1,11 @@
 // One pass of a `drain` or `interruption` execution: everything up to the Node, which then goes to the driver.
 import { readGroup, readInstance } from '../aws/index.ts';
 import { type Ending, noted, type PassRequest, type Result, ROTATION_TAGS, type State } from '../model/index.ts';
-import { abortRequestsAt, allowedSecondsOf, LAST_REQUEST_MS, SPOT_NOTICE_MS } from '../policy/deadlines.ts';
+import { abortRequestsAt, allowedSecondsOf, SPOT_NOTICE_MS } from '../policy/deadlines.ts';
 import type { Drain, Start } from '../policy/drain/index.ts';
 import {
   afterClosing,
+  afterFailure,
   concludeDrain,
   decideDrainFault,
   endIfDead,
@@ -101,7 +102,7 @@ async function heedRotation(drain: Drain, isFirstFault: boolean, now: number, si
 export function drainPass({ step, state: input }: PassRequest, invocation: Invocation): Promise<State> {
   const { startedAt, endsAt } = invocation;
   const drain = readDrain(input, startedAt);
-  const { instanceId } = drain;
+  const { instanceId, state: given } = drain;
   const signal = abortAt(Math.min(endsAt, abortRequestsAt(drain, startedAt)));
   let ec2: Start = {};
   /** For a last call, when the pass's own time may be up. */
@@ -147,9 +148,8 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
       return checked(result);
     },
     async afterFault(fault, now) {
-      const isFirstFault = drain.state.failingSince === undefined;
-      // What the pass saw before its fault was seen, so the failure began no earlier than its last request could have.
-      amendState(drain, { failingSince: drain.state.failingSince ?? Math.max(startedAt, now - LAST_REQUEST_MS) });
+      amendState(drain, afterFailure(drain.state, { given, startedAt }, now));
+      const isFirstFault = drain.state.failingSince !== given.failingSince;
       // A Spot instance goes whatever the cluster does, and leaving its load balancers needs no cluster.
       if (drain.state.spot && leavesLoadBalancers(drain)) {
         await deregister(drain, now + SPOT_DEREGISTER_MS, { now, signal: abortAt(endsAt + RETURN_MS / 2) });

@@ -83,6 +83,8 @@ const fields = stored({
   nextEvictionBy: time,
   /** The start of the present run of failed passes. */
   failingSince: time,
+  /** When the next pass is due. */
+  dueAt: time,
   /** By a controller's UID, when we first evicted a pod that it had put on the node in spite of the cordon. */
   returningSince: z._default(z.record(z.string(), z.number()), () => ({})),
   /** By the start of an owner's UID, the second of the drain's clock from which its last replica was spared. */

@@ -1,7 +1,7 @@
 // biome-ignore-all format: tables
 import { describe, expect, test } from 'vitest';
 import { seedState } from '../../functions/model/index.ts';
-import { afterClosing, concludeDrain, decideDrainFault, needsHeartbeat, vouchedFor } from '../../functions/policy/drain/index.ts';
+import { afterClosing, afterFailure, concludeDrain, decideDrainFault, needsHeartbeat, patienceMs, vouchedFor } from '../../functions/policy/drain/index.ts';
 import { aDrain, at, checkPass, pod } from '../support/drain.ts';
 
 const inputOf = (more) => {
@@ -69,6 +69,7 @@ describe('a drain that waits', () => {
     expect(conclude(aDrain({}, { evicted: 3 }), WAITING, 200)).toMatchObject({
       report: { outcome: 'draining', message: 'Waiting for 1 pod to stop.', evictedPods: 3, deletedPods: 0 },
       next: { done: false, waitSeconds: 9 },
+      memory: { dueAt: at(209) },
       completion: { result: 'CONTINUE' },
     });
   });
@@ -108,6 +109,37 @@ describe('a drain that waits', () => {
   ])('has the machine outlast an outage of Lambda %s', (_title, settings, state, time, secondsLeft) => {
     expect(conclude(aDrain(settings, state), WAITING, 10).outage).toEqual({ giveUpAt: `2026-12-01T${time}.000Z`, secondsLeft });
   });
+});
+
+describe('a pass from 100 s that fails at 105 s', () => {
+  const failing = { failingSince: at(20) };
+  const late = { dueAt: at(97), longestGraceSeconds: 600 };
+
+  test.each([
+    ['begins a failure', {}, {}, { failingSince: at(100) }],
+    ['goes on with one', failing, {}, failing],
+    ['goes on with one of the first heartbeat', { ...failing, heartbeatAt: undefined }, {}, failing],
+    ['begins another after the first heartbeat', { ...failing, heartbeatAt: undefined }, { heartbeatAt: at(100) }, { failingSince: at(100) }],
+    ['allows for a grace period that a lost pass began', { ...failing, ...late }, {}, { ...failing, graceEndsAt: at(700) }],
+    ['keeps a longer one', { ...failing, ...late, graceEndsAt: at(900) }, {}, { ...failing, graceEndsAt: at(900) }],
+    ['allows for none if it came on time', { ...failing, ...late, dueAt: at(97.001) }, {}, failing],
+  ])('%s', (_title, state, learnt, gained) => {
+    const given = aDrain({}, state).state;
+    expect(afterFailure({ ...given, ...learnt }, { given, startedAt: at(100) }, at(105))).toEqual(gained);
+  });
+
+  test('has been failing only since its last request, if it lasts long', () => {
+    const given = aDrain().state;
+    expect(afterFailure(given, { given, startedAt: at(100) }, at(140))).toEqual({ failingSince: at(130) });
+  });
+});
+
+test.each([
+  ['the whole pass if no pod waits for it', undefined, 50_000],
+  ['the time until the deadline calls for a pod', at(112), 12_000],
+  ['2 s once it has', at(99), 2000],
+])('a call to AWS that a drain can do without may take %s', (_title, nextEvictionBy, ms) => {
+  expect(patienceMs(aDrain({}, { nextEvictionBy }), at(100))).toBe(ms);
 });
 
 describe('a drain that has been failing since 100 s', () => {

@@ -55,7 +55,9 @@ function* loop(world: World, instance: Instance, drain: Drain, row: ExecutionRow
     if (next && !mode) {
       [state, passes] = [next, passes + 1];
       if (state.next.done) break;
-      yield { until: time.now + state.next.waitSeconds * 1000 };
+      const dueAt = time.now + state.next.waitSeconds * 1000;
+      drain.state = { ...drain.state, dueAt };
+      yield { until: dueAt };
       continue;
     }
     drain.state = before;

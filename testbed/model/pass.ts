@@ -4,6 +4,7 @@ import { abortRequestsAt, LAST_REQUEST_MS } from '../../functions/policy/deadlin
 import type { Drain, Replies, Snapshot } from '../../functions/policy/drain/index.ts';
 import {
   afterClosing,
+  afterFailure,
   concludeDrain,
   decideDrain,
   decideDrainFault,
@@ -104,6 +105,7 @@ export function* pass(world: World, instance: Instance, drain: Drain, input: Sta
   const startedAt = time.now;
   const calls = new Calls(world, Math.min(startedAt + REQUESTS_MS, abortRequestsAt(drain, startedAt)));
   const context = { world, instance, drain, calls };
+  const given = drain.state;
   let result: Result;
   try {
     result = yield* advance(context);
@@ -111,8 +113,7 @@ export function* pass(world: World, instance: Instance, drain: Drain, input: Sta
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     yield* calls.settle();
-    const failingSince = drain.state.failingSince ?? Math.max(startedAt, time.now - LAST_REQUEST_MS);
-    drain.state = { ...drain.state, failingSince };
+    drain.state = { ...drain.state, ...afterFailure(drain.state, { given, startedAt }, time.now) };
     result =
       endIfDead(drain, describe(instance)) ??
       decideDrainFault({ reason: error.is, ofCluster: error.service === 'kubernetes' }, drain, time.now);

@@ -1,6 +1,7 @@
 // What the rest of the code may ask of a drain's policy.
 export * from './closure.ts';
 export * from './decide.ts';
+export * from './faults.ts';
 export * from './gates.ts';
 export * from './last-replica.ts';
 export * from './mode.ts';

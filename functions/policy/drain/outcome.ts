@@ -1,13 +1,11 @@
 // Turns the result of a pass into the state that the machine acts on.
 import {
   type Ending,
-  formatTime,
   LEAST_OUTAGE_SECONDS,
   listSome,
   OUTCOME_SUCCEEDS,
   type Result,
   type State,
-  waitingUntil,
 } from '../../model/index.ts';
 import { endedState, waitingState } from '../../state/execution.ts';
 import type { WaitState } from '../../state/wait.ts';
@@ -16,22 +14,6 @@ import { outcomeIfClosed, withClosure } from './closure.ts';
 import { modeOf } from './mode.ts';
 import { giveUpAt } from './timing.ts';
 import type { Drain } from './types.ts';
-
-/** A fault, as far as a decision needs to know it: of the cluster, which did not answer or refused us, or else of AWS. */
-export type Fault = { readonly reason: string; readonly ofCluster: boolean };
-
-/** What a fault means for a drain whose passes have been failing since its `failingSince`. */
-export function decideDrainFault({ reason, ofCluster }: Fault, drain: Drain, now: number): Result {
-  const { failingSince = now, nextEvictionBy = 0 } = drain.state;
-  const until = giveUpAt(failingSince, drain);
-  const recheckAt = nextEvictionBy > now ? Math.min(nextEvictionBy, until) : until;
-  if (now < until) return waitingUntil(`a fault to clear (${reason})`, until, { recheckAt });
-
-  const gaveUp = `Gave up after failing since ${formatTime(failingSince)} (${reason}).`;
-  if (!ofCluster) return { outcome: 'failed', message: `${gaveUp} Check the function's IAM policy and its log.` };
-  const remedy = 'Check that the function can reach the cluster, and its access entry and ClusterRole.';
-  return { outcome: 'cluster-unreachable', message: `${gaveUp} ${remedy}` };
-}
 
 /** An ending with the overrides that led to it. Whatever came after them, it is no success. */
 export function withOverrides(ending: Ending, state: WaitState): Ending {
@@ -76,5 +58,6 @@ export function concludeDrain(input: State, drain: Drain, found: Result, now: nu
   const pause = { waitSeconds: seconds, nextPassAt, giveUpAt: outageLimit(drain, nextPassAt) };
   const report = { outcome: 'draining', message: `Waiting for ${result.waitingFor}.`, ...counts } as const;
   const ifClosed = wasOpen ? outcomeIfClosed(state) : undefined;
-  return waitingState(input, drain, report, { ...pause, ifClosed, abandons: !modeOf(drain).mayForce });
+  const subject = { ...drain, state: { ...state, dueAt: nextPassAt } };
+  return waitingState(input, subject, report, { ...pause, ifClosed, abandons: !modeOf(drain).mayForce });
 }

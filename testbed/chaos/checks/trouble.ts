@@ -3,6 +3,8 @@ import type { Plan, Victim } from '../plan.ts';
 
 /** How long a user would give it to be at work again once a service is back. */
 const RECOVERY_SECONDS = 60;
+/** The same for one call that is refused at once. */
+const RETRY_SECONDS = 2;
 /** The same for an action that has no execution, because its event was lost or an operator stopped it. */
 const ADOPTION_SECONDS = 180;
 
@@ -36,10 +38,11 @@ export function troubleOf({ faults }: Plan, { deliveries, mishap }: Victim): Tro
   return [...down, ...orphanedAt.map((from) => ({ cause: 'execution' as const, from, to: adoptedAt(from) }))];
 }
 
-/** How much later than usual it may act, for the single calls that a plan leaves without a reply. */
+/** How much later than usual it may act, for the single calls that a plan makes fail. */
 export function delayOf({ glitches, lostInvocation }: Plan): number {
   const lost = glitches.filter(({ mode }) => mode === 'lost-reply').length;
-  return lost * (RECOVERY_SECONDS / 2) + (lostInvocation ? 2 * RECOVERY_SECONDS : 0);
+  const retried = (glitches.length - lost) * RETRY_SECONDS;
+  return retried + lost * (RECOVERY_SECONDS / 2) + (lostInvocation ? 2 * RECOVERY_SECONDS : 0);
 }
 
 /** Whether a function may do its work and have its reply lost. */

@@ -1,0 +1,40 @@
+// What a pass that fails means for its drain. Times are epoch milliseconds.
+import { formatTime, type Result, waitingUntil } from '../../model/index.ts';
+import type { WaitState } from '../../state/wait.ts';
+import { LAST_REQUEST_MS } from '../deadlines.ts';
+import { giveUpAt } from './timing.ts';
+import type { Drain } from './types.ts';
+
+/** The machine's first retry of a pass that was lost comes this late. */
+const RETRY_MS = 3_000;
+
+/** A fault, as far as a decision needs to know it: of the cluster, which did not answer or refused us, or else of AWS. */
+export type Fault = { readonly reason: string; readonly ofCluster: boolean };
+
+/** A pass: the state that it was given, and when it began. */
+type Pass = { readonly given: WaitState; readonly startedAt: number };
+
+/** What a state gains from a pass that has failed. */
+export function afterFailure(state: WaitState, { given, startedAt }: Pass, now: number): Partial<WaitState> {
+  // The first heartbeat ends a failure of Auto Scaling. The cluster has not been tried until then.
+  const gotFurther = given.heartbeatAt === undefined && state.heartbeatAt !== undefined;
+  // What the pass saw before its fault was seen, so the failure began no earlier than its last request could have.
+  const failingSince = (gotFurther ? undefined : state.failingSince) ?? Math.max(startedAt, now - LAST_REQUEST_MS);
+  const { dueAt = startedAt, longestGraceSeconds = 0 } = given;
+  if (startedAt - dueAt < RETRY_MS) return { failingSince };
+  // The pass that was due may have evicted a pod, and then been lost.
+  return { failingSince, graceEndsAt: Math.max(state.graceEndsAt ?? 0, startedAt + longestGraceSeconds * 1000) };
+}
+
+/** What a fault means for a drain whose passes have been failing since its `failingSince`. */
+export function decideDrainFault({ reason, ofCluster }: Fault, drain: Drain, now: number): Result {
+  const { failingSince = now, nextEvictionBy = 0 } = drain.state;
+  const until = giveUpAt(failingSince, drain);
+  const recheckAt = nextEvictionBy > now ? Math.min(nextEvictionBy, until) : until;
+  if (now < until) return waitingUntil(`a fault to clear (${reason})`, until, { recheckAt });
+
+  const gaveUp = `Gave up after failing since ${formatTime(failingSince)} (${reason}).`;
+  if (!ofCluster) return { outcome: 'failed', message: `${gaveUp} Check the function's IAM policy and its log.` };
+  const remedy = 'Check that the function can reach the cluster, and its access entry and ClusterRole.';
+  return { outcome: 'cluster-unreachable', message: `${gaveUp} ${remedy}` };
+}
