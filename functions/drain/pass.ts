@@ -149,6 +149,7 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
     },
     async afterFault(fault, now) {
       amendState(drain, afterFailure(drain.state, { given, startedAt }, now));
+      amendState(drain, afterClosing(drain.state, ec2.instance));
       const isFirstFault = drain.state.failingSince !== given.failingSince;
       // A Spot instance goes whatever the cluster does, and leaving its load balancers needs no cluster.
       if (drain.state.spot && leavesLoadBalancers(drain)) {

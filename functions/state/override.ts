@@ -6,10 +6,11 @@ const schema = stored({
   /** The kind of drain. Two kinds may work on one node, and each reports its own. */
   by: z.string(),
   at: z.string(),
-  /** How many pods went together. `pod` is the start of the first one's UID, and `what` its line in the report. */
-  count: z.number(),
-  pod: z.string(),
+  /** The start of each pod's UID, and the first one's line in the report. */
+  pods: z.array(z.string()),
   what: z.string(),
+  /** The drain's overrides before these, whose record this one replaces. */
+  earlier: z.optional(stored({ count: z.number(), what: z.string() })),
 });
 
 /** A stored format. */

@@ -89,7 +89,7 @@ describe('an override', () => {
   const LINE = 'default/a, deleted at drain.timeout (no)';
   const overdue = (more) => ({ at: 1000, pods: [a], replies: { 'evict a': { is: 'refused', byPdb: false, message: 'no' } }, ...more });
   const unconfirmed = { deleted: 1, overrides: [LINE, 'default/ab, deleted'], notes: ['default/a lost data.'], unconfirmed: { a: 'delete' } };
-  const record = (fields) => JSON.stringify({ by: 'hook', at: '2026-12-01T10:16:40.000Z', count: 1, pod: 'a', what: LINE, ...fields });
+  const record = (fields) => JSON.stringify({ by: 'hook', at: '2026-12-01T10:16:40.000Z', pods: ['a'], what: LINE, ...fields });
   const found = (value, more) => ({ at: 1010, node: annotated('overrode', value), ...more });
   const none = { state: { overridden: 0, overrides: [] } };
 
@@ -105,11 +105,19 @@ describe('an override', () => {
     ['is written on the Node before it is made', overdue(),
       { asked: { 'record-override': [{ value: record() }] }, state: { overrodeAt: at(1000) } }],
     ['is not made while that write is all that has happened', overdue({ faults: { 'record-override a': 'other' } }), { deleted: [] }],
-    ['that only the Node records is counted', found(record({ count: 2 })), { state: { overridden: 2, overrides: [LINE], overrodeAt: at(1000) } }],
+    ['that only the Node records is counted', found(record({ pods: ['a', 'b'] })), { state: { overridden: 2, overrides: [LINE], overrodeAt: at(1000) } }],
     ['is counted though the instance has died since', found(record(), { seen: { instance: { power: 'terminated' } } }),
       { outcome: 'node-lost', state: { overridden: 1 } }],
     ['that the state knows of is not counted again', found(record(), { state: { overrodeAt: at(1000) } }), none],
     ['whose pod is untouched was never made', found(record(), { pods: [a] }), none],
+    ['is counted though the first pod of its record is untouched', found(record({ pods: ['a', 'b'] }), { pods: [a] }),
+      { state: { overridden: 1, overrides: ['a pod whose UID starts with b, at 2026-12-01T10:16:40.000Z'] } }],
+    ['is written with those before it', overdue({ state: { deleted: 1, overridden: 1, overrides: ['x', 'y'] } }),
+      { asked: { 'record-override': [{ value: record({ earlier: { count: 2, what: 'x' } }) }] } }],
+    ['whose record a later one replaced is counted', found(record({ earlier: { count: 2, what: 'x' } }), { pods: [a] }),
+      { state: { overridden: 2, overrides: ['x'] } }],
+    ['whose record a later one replaced is not counted again',
+      found(record({ earlier: { count: 1, what: 'x' } }), { state: { deleted: 1, overrides: ['x'] } }), { state: { overridden: 1, overrides: ['x', LINE] } }],
     ["of a Spot warning's drain is for that one to report", found(record({ by: 'spot' })), none],
     ['of an earlier drain is not counted', found(record({ at: '2026-12-01T09:59:59.000Z' })), none],
     ...['', '{', '[]', record({ at: 'soon' })].map((value) => [`is not read into ${value.slice(0, 24)}`, found(value), none]),

@@ -150,9 +150,11 @@ function perform(action: DrainAction, context: Context): Reply | undefined {
     case 'annotate':
       annotate(context, ANNOTATIONS[action.key], action.value);
       return { answers: { [action.key]: { value: action.value } } };
-    case 'record-override':
-      attempt(() => annotate(context, ANNOTATIONS.overrode, action.value, SIDE_CALL_MS));
+    case 'record-override': {
+      const write = () => attempt(() => annotate(context, ANNOTATIONS.overrode, action.value, SIDE_CALL_MS));
+      if (write() instanceof Failure) write();
       return { answers: { overrode: { uids: action.pods.map(({ uid }) => uid) } } };
+    }
     case 'leave-load-balancers':
       return { answers: { loadBalancers: leaveLoadBalancers(context) } };
     case 'announce':

@@ -114,6 +114,7 @@ export function* pass(world: World, instance: Instance, drain: Drain, input: Sta
     if (!(error instanceof Failure)) throw error;
     yield* calls.settle();
     drain.state = { ...drain.state, ...afterFailure(drain.state, { given, startedAt }, time.now) };
+    drain.state = { ...drain.state, ...afterClosing(drain.state, describe(instance)) };
     result =
       endIfDead(drain, describe(instance)) ??
       decideDrainFault({ reason: error.is, ofCluster: error.service === 'kubernetes' }, drain, time.now);

@@ -39,7 +39,7 @@ export function vouchedFor(result: Result, answer: Ending | 'open' | undefined, 
   return waitingUntil("Auto Scaling to say whether a lost node's action was closed under its pods", cutoffOf(drain));
 }
 
-/** What the state gains when the action is found closed. A stale event is about an instance that runs on, or went before it. */
+/** What the state gains when the action is found closed, or cannot be asked about. A stale event is about an instance that runs on, or went before it. */
 export function afterClosing({ failingSince }: WaitState, instance: Instance | undefined): Partial<WaitState> {
   return failingSince !== undefined && instance && instance.power !== 'on' ? { missed: true } : {};
 }

@@ -68,8 +68,10 @@ export function recordOverrides(removals: readonly Decided[], { drain, seen, now
   const [first] = forced;
   if (!first || forced.every(({ pod }) => seen.answers.overrode?.uids.includes(pod.uid))) return undefined;
   const [at, what] = [new Date(now).toISOString(), clip(lineOf(first), LONGEST_OVERRIDE)];
-  const record: OverrideRecord = { by: drain.kind, at, count: forced.length, pod: keyOf(first.pod), what };
+  const { deleted, overridden, overrides } = drain.state;
+  const earlier = overrides[0] === undefined ? undefined : { count: deleted + overridden, what: overrides[0] };
   const pods = forced.map(({ pod }) => pod);
+  const record: OverrideRecord = { by: drain.kind, at, pods: pods.map(keyOf), what, earlier };
   return { state: { overrodeAt: now }, actions: [{ do: 'record-override', pods, value: JSON.stringify(record) }] };
 }
 
@@ -79,6 +81,11 @@ export function recoverOverrides({ drain, seen, node }: Situation): StepResult {
   const record = parseOverride(node.annotations[ANNOTATIONS.overrode]);
   const overrodeAt = Date.parse(record?.at ?? '');
   if (record?.by !== kind || !(overrodeAt > (state.overrodeAt ?? startedAt))) return {};
-  const isUntouched = seen.pods?.some((pod) => keyOf(pod) === record.pod && pod.graceEndsAt === undefined);
-  return { state: { ...(isUntouched ? state : withOverride(state, record.what, record.count)), overrodeAt } };
+  const { earlier, pods, what } = record;
+  const unknown = (earlier?.count ?? 0) - state.deleted - state.overridden;
+  const before = earlier && unknown > 0 ? withOverride(state, earlier.what, unknown) : state;
+  const untouched = new Set(seen.pods?.filter((pod) => pod.graceEndsAt === undefined).map(keyOf));
+  const made = pods.filter((key) => !untouched.has(key));
+  const line = made[0] === pods[0] ? what : `a pod whose UID starts with ${made[0]}, at ${record.at}`;
+  return { state: { ...(made.length > 0 ? withOverride(before, line, made.length) : before), overrodeAt } };
 }

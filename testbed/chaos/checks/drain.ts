@@ -31,8 +31,9 @@ export interface Drain {
   readonly executions: readonly ExecutionRow[];
   readonly pods: readonly Resident[];
   readonly trouble: readonly Trouble[];
-  /** When the Spot warning came. */
+  /** When the Spot warning came, and when its notice ran out. */
   readonly warnedAt: number;
+  readonly reclaimedAt: number;
   /** The configured one or, if that is sooner, the end of the Spot notice. */
   readonly deadline: number;
   /** When something other than Spot took the node away. */
@@ -55,7 +56,7 @@ export function drainOf(plan: Plan, report: Evidence, victim: Victim, index: num
   const reclaimedAt = warnedAt + SPOT_NOTICE_SECONDS;
   const retained = plan.retentionPolicy && action?.result === 'ABANDON';
   return {
-    ...{ plan, report, victim, instance, action, closedAt, warnedAt },
+    ...{ plan, report, victim, instance, action, closedAt, warnedAt, reclaimedAt },
     executions: report.executions.filter(
       ({ machine, name }) => (machine === 'drain' || machine === 'interruption') && name.includes(instance),
     ),

@@ -7,9 +7,10 @@ const allGreen = (executions: ExecutionRow[]): boolean =>
   executions.length > 0 && executions.every(({ status }) => status === 'SUCCEEDED');
 
 function diedUnderGreen(drain: Drain): string[] {
-  const { closedAt, releasedAt, lostAt, pods } = drain;
+  const { closedAt, releasedAt, lostAt, reclaimedAt, pods } = drain;
   // An action that was closed before we ever held it was never ours to answer for.
   if (confirmedAt(drain) > closedAt || releasedAt !== closedAt || lostAt <= closedAt + MOMENT_SECONDS) return [];
+  if (reclaimedAt <= closedAt) return [];
   if (!allGreen(runningAt(drain, closedAt).filter(({ machine }) => machine === 'drain'))) return [];
   return pods
     .filter(
