@@ -14,8 +14,9 @@ export const ANNOTATIONS = {
   wave: 'eks-node-lifecycle/wave',
   /** This Node's drain is about to override a PodDisruptionBudget. */
   overriding: 'eks-node-lifecycle/overriding',
-  /** The latest override, as JSON, written just before it is made. */
+  /** The latest override, as JSON, written just before it is made. The drain for a Spot warning has a key of its own. */
   overrode: 'eks-node-lifecycle/overrode',
+  overrodeForSpot: 'eks-node-lifecycle/overrode-for-spot',
   /** The drain's start plus its pauses and, while it is paused, a space and since when. */
   clock: 'eks-node-lifecycle/clock',
   /** When EC2 takes the Spot instance back. */

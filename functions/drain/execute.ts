@@ -140,7 +140,7 @@ async function perform(action: DrainAction, node: Node, context: Context): Promi
       return { answers: { [action.key]: { value: action.value } } };
     case 'record-override': {
       // The pods' time is up, so they go whatever becomes of this, and do not wait for a write that hangs.
-      const write = (): Promise<unknown> => observer.annotate(ANNOTATIONS.overrode, action.value);
+      const write = (): Promise<unknown> => observer.annotate(action.key, action.value);
       const triedTwice = write().catch(write);
       await Promise.race([triedTwice.catch((it) => warnOf('Could not record an override', it)), sleep(SIDE_CALL_MS)]);
       return { answers: { overrode: { uids: action.pods.map(({ uid }) => uid) } } };

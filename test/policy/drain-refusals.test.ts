@@ -170,6 +170,8 @@ describe('a budget that is recovering', () => {
     ['makes none by a pod that came to a cordoned node',
       churn(300, [0, 1], [far('x', 'c', { createdAt: at(1), graceEndsAt: at(9000) })]), atMaxHold],
     ['makes none by a pod that is stuck past its grace period', churn(300, [0, 2], [far('x', 'c', { graceEndsAt: at(300) })]), atMaxHold],
+    ['makes none by a pod that is listed as shutting down on a lost node',
+      churn(300, [0, 1], [far('x', 'c', { graceEndsAt: at(9000) })], { otherNodes: [{ ...draining[0], unreachableSince: at(0) }] }), atMaxHold],
     ['makes none when another node begins to be drained', churn(300, [0, 1], [far('x', 'c')]), atMaxHold],
     ['does not hold pods that are not Ready', churn(60, [0, 2], [], { pods: [pod('a', { ready: false }), pod('b', { ready: false })] }),
       { did: ['evict a', 'evict b', 'delete a', 'delete b'] }],

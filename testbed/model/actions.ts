@@ -151,7 +151,7 @@ function perform(action: DrainAction, context: Context): Reply | undefined {
       annotate(context, ANNOTATIONS[action.key], action.value);
       return { answers: { [action.key]: { value: action.value } } };
     case 'record-override': {
-      const write = () => attempt(() => annotate(context, ANNOTATIONS.overrode, action.value, SIDE_CALL_MS));
+      const write = () => attempt(() => annotate(context, action.key, action.value, SIDE_CALL_MS));
       if (write() instanceof Failure) write();
       return { answers: { overrode: { uids: action.pods.map(({ uid }) => uid) } } };
     }

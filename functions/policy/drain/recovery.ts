@@ -2,6 +2,7 @@
 import { ANNOTATIONS, type DrainSettings, keyOf, type Pod } from '../../model/index.ts';
 import { annotatedTime } from '../node-changes.ts';
 import { secondAt, timeOfSecond } from './clock.ts';
+import { lostAt } from './node-steps.ts';
 import { sharePdb } from './pdb.ts';
 import { limitsOf } from './timing.ts';
 import type { Attempt, DrainAction, Situation, StepResult } from './types.ts';
@@ -56,9 +57,12 @@ export function recoveryEndsAt(attempt: Attempt, situation: Situation): number {
   return from + drain.settings.maxHoldSeconds * 1000;
 }
 
-/** A budget's pods that have yet to leave a node that is being drained. One that came in spite of a cordon is only churn. */
-function leaversOf(peers: readonly Pod[], { drain, seen, node }: Situation): Pod[] {
-  const nodes = [...(seen.answers.cordoned?.nodes ?? []), node];
+/**
+ * A budget's pods that have yet to leave a node that is being drained. One that came in spite of a cordon is only churn,
+ * and one on a lost node is listed as stopping for its whole grace period, though nothing waits for it.
+ */
+function leaversOf(peers: readonly Pod[], { drain, seen, node, now }: Situation): Pod[] {
+  const nodes = [...(seen.answers.cordoned?.nodes ?? []), node].filter((it) => now < lostAt(it));
   const cordonedAt = new Map(nodes.map((it) => [it.name, annotatedTime(it, ANNOTATIONS.cordoned) ?? drain.startedAt]));
   return peers.filter((pod) => !pod.finished && pod.createdAt <= (cordonedAt.get(pod.nodeName ?? '') ?? -Infinity));
 }

@@ -4,7 +4,7 @@ import { type OverrideRecord, parseOverride } from '../../state/override.ts';
 import type { WaitState } from '../../state/wait.ts';
 import { cameAfterCordon } from './pod.ts';
 import { describeOverride } from './reasons.ts';
-import type { Removal, Situation, StepResult } from './types.ts';
+import type { Drain, Removal, Situation, StepResult } from './types.ts';
 
 const MOST_RETURNING = 20;
 const LONGEST_OVERRIDE = 600;
@@ -62,6 +62,9 @@ export function settleRemovals({ drain, seen }: Situation): StepResult {
   return { state };
 }
 
+/** Spot's drain and the hook's often run side by side, and neither may write over the other's record. */
+const recordKey = ({ kind }: Drain): string => (kind === 'spot' ? ANNOTATIONS.overrodeForSpot : ANNOTATIONS.overrode);
+
 /** Writes overrides on the Node before they are made, since a pass may crash, and an execution be stopped, just after. */
 export function recordOverrides(removals: readonly Decided[], { drain, seen, now }: Situation): StepResult | undefined {
   const forced = removals.filter((removal) => removal.forced);
@@ -72,13 +75,16 @@ export function recordOverrides(removals: readonly Decided[], { drain, seen, now
   const earlier = overrides[0] === undefined ? undefined : { count: deleted + overridden, what: overrides[0] };
   const pods = forced.map(({ pod }) => pod);
   const record: OverrideRecord = { by: drain.kind, at, pods: pods.map(keyOf), what, earlier };
-  return { state: { overrodeAt: now }, actions: [{ do: 'record-override', pods, value: JSON.stringify(record) }] };
+  return {
+    state: { overrodeAt: now },
+    actions: [{ do: 'record-override', pods, key: recordKey(drain), value: JSON.stringify(record) }],
+  };
 }
 
 /** Counts the overrides that the Node records and the state does not. */
 export function recoverOverrides({ drain, seen, node }: Situation): StepResult {
   const { kind, startedAt, state } = drain;
-  const record = parseOverride(node.annotations[ANNOTATIONS.overrode]);
+  const record = parseOverride(node.annotations[recordKey(drain)]);
   const overrodeAt = Date.parse(record?.at ?? '');
   if (record?.by !== kind || !(overrodeAt > (state.overrodeAt ?? startedAt))) return {};
   const { earlier, pods, what } = record;

@@ -147,7 +147,7 @@ export type DrainAction =
   | { readonly do: 'check-group'; readonly wantsReplacement: boolean }
   | { readonly do: 'ask-step'; readonly step: 'beforeDrain' | 'afterDrain'; readonly by: number }
   | { readonly do: 'annotate'; readonly key: 'wave' | 'clock'; readonly value: string }
-  | { readonly do: 'record-override'; readonly pods: readonly Pod[]; readonly value: string }
+  | { readonly do: 'record-override'; readonly pods: readonly Pod[]; readonly key: string; readonly value: string }
   | { readonly do: 'announce'; readonly events: readonly { readonly pod?: Pod; readonly message: string }[] }
   | { readonly do: 'notify'; readonly name: string; readonly text: string }
   | { readonly do: 'leave-load-balancers'; readonly by: number };

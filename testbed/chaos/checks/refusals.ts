@@ -56,7 +56,8 @@ function unexplained(drain: Drain): string[] {
     // An execution that is brought down by one of these has that to tell.
     const faulted = troubleIn(drain, end, end, 'lambda', 'autoscaling').length > 0;
     // What a lost pass did is known only to the cluster, and to a later pass that has time to ask it.
-    const cannotAsk = end >= drain.deadline - SLACK_SECONDS || troubleIn(drain, end, end, 'kubernetes').length > 0;
+    const isTooLate = end >= drain.deadline - SLACK_SECONDS || drain.action?.closedBy === 'other';
+    const cannotAsk = isTooLate || troubleIn(drain, end, end, 'kubernetes').length > 0;
     return faulted || (losesPasses(drain.plan) && cannotAsk) || drain.pods.some(({ name }) => cause?.includes(name));
   });
   if (failed.length === 0 || unfinished || explained) return [];
