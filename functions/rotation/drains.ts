@@ -1,11 +1,11 @@
 // Drains several nodes in one pass, and terminates those that are empty.
 import pMap from 'p-map';
 import { drainNode } from '../drain/index.ts';
-import { ANNOTATIONS, listSome, noted } from '../model/index.ts';
+import { ANNOTATIONS, listSome } from '../model/index.ts';
 import { atDeadline, waitSeconds } from '../policy/deadlines.ts';
 import type { Drain } from '../policy/drain/index.ts';
 import type { Host, Progress } from '../policy/rotation/index.ts';
-import { describeHost, hasCapacity, isRollingBack, setAside } from '../policy/rotation/index.ts';
+import { describeHost, hasCapacity, isRollingBack, setAside, withOverridden } from '../policy/rotation/index.ts';
 import { abortAt, measure, ourUserSteps } from '../runtime/index.ts';
 import type { Leaver } from '../state/rotation.ts';
 import { newWaitState } from '../state/wait.ts';
@@ -52,8 +52,8 @@ async function visit(leaver: Leaver, host: Host, cannotWatch: boolean, pass: Gro
   const deletedBefore = state.deleted;
   const drained = await drainNode(drain, { node: host.node, instance: host, cannotWatch }, scope).finally(() => {
     addNote(rotation, ...drain.state.warnings, ...drain.state.notes);
-    const { overrides, deleted } = drain.state;
-    if (overrides.length > 0) rotation.overrides = noted(rotation.overrides ?? [], overrides, { most: 4, length: 600 });
+    const { overrides, overrodeAt, deleted } = drain.state;
+    Object.assign(rotation, withOverridden(rotation, overrides, overrodeAt));
     if (deleted > deletedBefore) measure('ForcedPods', deleted - deletedBefore);
     const state = { ...drain.state, warnings: [], notes: [], overrides: [] };
     leaver.drain = { ...leaver.drain, startedAt, visitedAt: snapshot.at, state };

@@ -1,7 +1,7 @@
 // One pass of a `rotate` execution.
 import { deleteTags, putTag, readGroup } from '../aws/index.ts';
 import { type Group, listSome, ROTATION_TAGS } from '../model/index.ts';
-import { goOn, isRollingBack, type Progress } from '../policy/rotation/index.ts';
+import { goOn, isRollingBack, type Progress, withRecorded } from '../policy/rotation/index.ts';
 import type { Identity, RotationEnd, RotationState } from '../policy/rotation/outcome.ts';
 import {
   decideRotationFault,
@@ -67,6 +67,7 @@ async function runPhase(group: Group, work: Work, run: Run, scope: Scope): Promi
   if (tagged.seq > work.surge.seq) work.surge = tagged;
   const settings = readSettings(work.metadata);
   const pass: GroupPass = { ...run, work, settings, scope, snapshot, savedSeq: tagged.seq };
+  if (work.phase !== 'queue') Object.assign(rotation, withRecorded(rotation, snapshot.nodes, work.group));
   if (work.phase !== 'queue' && work.phase !== 'claimed') noteDepartures(pass);
   const { phase } = work;
   const progress = await RUNNERS[phase](pass);

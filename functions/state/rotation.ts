@@ -76,6 +76,8 @@ const fields = stored({
   notes: strings,
   /** What its drains have overridden, on Nodes with the annotation `force`. */
   overrides: z.optional(z.array(z.string())),
+  /** The latest of those Nodes' records that it has taken in. */
+  overrodeAt: time,
   /** What the rollback could not put back. */
   left: strings,
   /** The start of the present run of failed passes. */

@@ -65,6 +65,11 @@ describe('a drain that ends', () => {
 });
 
 describe('a drain that waits', () => {
+  test('names its overrides, which the machine repeats if Lambda then fails', () => {
+    const { report } = conclude(aDrain({}, { deleted: 1, overrides: ['default/db-0, deleted'] }), WAITING, 200);
+    expect(report.message).toBe('Waiting for 1 pod to stop. Overridden: default/db-0, deleted.');
+  });
+
   test('says what for, and when to come back', () => {
     expect(conclude(aDrain({}, { evicted: 3 }), WAITING, 200)).toMatchObject({
       report: { outcome: 'draining', message: 'Waiting for 1 pod to stop.', evictedPods: 3, deletedPods: 0 },

@@ -15,12 +15,17 @@ import { modeOf } from './mode.ts';
 import { giveUpAt } from './timing.ts';
 import type { Drain } from './types.ts';
 
+/** The sentence that names a drain's overrides, with a space before it, or nothing. */
+function overriddenIn({ overrides, deleted, overridden }: WaitState): string {
+  return deleted + overridden > 0 ? ` Overridden: ${listSome(overrides, deleted + overridden)}.` : '';
+}
+
 /** An ending with the overrides that led to it. Whatever came after them, it is no success. */
 export function withOverrides(ending: Ending, state: WaitState): Ending {
-  const count = state.deleted + state.overridden;
-  if (count === 0) return ending;
+  const overridden = overriddenIn(state);
+  if (!overridden) return ending;
   const remedy = 'Make room for replacements, loosen what refused, or raise the limit.';
-  const message = `${ending.message} Overridden: ${listSome(state.overrides, count)}. ${remedy}`;
+  const message = `${ending.message}${overridden} ${remedy}`;
   return { outcome: OUTCOME_SUCCEEDS[ending.outcome] ? 'forced' : ending.outcome, message };
 }
 
@@ -56,7 +61,9 @@ export function concludeDrain(input: State, drain: Drain, found: Result, now: nu
   const seconds = waitSeconds(drain, now, result.recheckAt, jitter);
   const nextPassAt = now + seconds * 1000;
   const pause = { waitSeconds: seconds, nextPassAt, giveUpAt: outageLimit(drain, nextPassAt) };
-  const report = { outcome: 'draining', message: `Waiting for ${result.waitingFor}.`, ...counts } as const;
+  // If Lambda fails from now on, this is all that the machine has to tell.
+  const message = `Waiting for ${result.waitingFor}.${overriddenIn(state)}`;
+  const report = { outcome: 'draining', message, ...counts } as const;
   const ifClosed = wasOpen ? outcomeIfClosed(state) : undefined;
   const subject = { ...drain, state: { ...state, dueAt: nextPassAt } };
   return waitingState(input, subject, report, { ...pause, ifClosed, abandons: !modeOf(drain).mayForce });

@@ -9,7 +9,10 @@ import {
   takenAt,
   troubleIn,
 } from './drain.ts';
-import { delayOf } from './trouble.ts';
+import { delayOf, RECOVERY_SECONDS } from './trouble.ts';
+
+/** How long a request to the cluster may hang, by the manual. */
+const REQUEST_SECONDS = 15;
 
 function gotTooLittleGrace({ deadline }: Drain, pod: Resident): string | undefined {
   const { signalledAt, graceSeconds, endedAt, workload } = pod;
@@ -20,7 +23,7 @@ function gotTooLittleGrace({ deadline }: Drain, pod: Resident): string | undefin
 }
 
 function diedInGrace(drain: Drain, pod: Resident, signalledAt: number): string | undefined {
-  const { releasedAt, deadline, plan } = drain;
+  const { releasedAt, deadline, plan, warnedAt } = drain;
   // Whatever finds an action that has no execution comes by only now and then.
   const orphaned = troubleIn(drain, 0, releasedAt, 'execution').length > 0;
   if (releasedAt >= deadline - SLACK_SECONDS * (orphaned ? 3 : 1)) return undefined;
@@ -31,7 +34,13 @@ function diedInGrace(drain: Drain, pod: Resident, signalledAt: number): string |
       troubleIn(drain, 0, signalledAt + SLACK_SECONDS + delayOf(plan), 'kubernetes', 'lambda', 'execution').some(
         ({ to }) => to >= signalledAt && troubleIn(drain, releasedAt, releasedAt).length > 0,
       ));
-  if (unseen) return undefined;
+  // Nor of one that the drain for a Spot warning began, when the cluster came back during its own last request.
+  const raced =
+    signalledAt > warnedAt &&
+    troubleIn(drain, signalledAt, signalledAt, 'kubernetes').some(
+      ({ to }) => releasedAt - (to - RECOVERY_SECONDS) <= REQUEST_SECONDS,
+    );
+  if (unseen || raced) return undefined;
   return `had its grace period ended early: the instance was let go ${at(releasedAt)}, with the deadline ${at(deadline)}`;
 }
 

@@ -2,7 +2,7 @@
 import type { Plan, Victim } from '../plan.ts';
 
 /** How long a user would give it to be at work again once a service is back. */
-const RECOVERY_SECONDS = 60;
+export const RECOVERY_SECONDS = 60;
 /** The same for one call that is refused at once. */
 const RETRY_SECONDS = 2;
 /** The same for an action that has no execution, because its event was lost or an operator stopped it. */
