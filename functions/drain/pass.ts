@@ -156,7 +156,7 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
         await deregister(drain, now + SPOT_DEREGISTER_MS, { now, signal: abortAt(endsAt + RETURN_MS / 2) });
       }
       await heedRotation(drain, isFirstFault, now, overtime());
-      return checked(endIfDead(drain, ec2.instance) ?? decideDrainFault(fault, drain, now));
+      return checked(decideDrainFault(fault, drain, now, ec2.instance));
     },
     conclude: (result, now) => concludeDrain(input, drain, result, now, Math.random()),
   });

@@ -83,6 +83,8 @@ const fields = stored({
   nextEvictionBy: time,
   /** The start of the present run of failed passes. */
   failingSince: time,
+  /** One of them came so late that a pass before it may have been lost. */
+  passLost: flag,
   /** When the next pass is due. */
   dueAt: time,
   /** By a controller's UID, when we first evicted a pod that it had put on the node in spite of the cordon. */

@@ -125,8 +125,10 @@ describe('a pass from 100 s that fails at 105 s', () => {
     ['goes on with one', failing, {}, failing],
     ['goes on with one of the first heartbeat', { ...failing, heartbeatAt: undefined }, {}, failing],
     ['begins another after the first heartbeat', { ...failing, heartbeatAt: undefined }, { heartbeatAt: at(100) }, { failingSince: at(100) }],
-    ['allows for a grace period that a lost pass began', { ...failing, ...late }, {}, { ...failing, graceEndsAt: at(700) }],
-    ['keeps a longer one', { ...failing, ...late, graceEndsAt: at(900) }, {}, { ...failing, graceEndsAt: at(900) }],
+    ['allows for a grace period that a lost pass began', { ...failing, ...late }, {}, { ...failing, graceEndsAt: at(700), passLost: true }],
+    ['keeps a longer one', { ...failing, ...late, graceEndsAt: at(900) }, {}, { ...failing, graceEndsAt: at(900), passLost: true }],
+    ['remembers a lost pass while the failure lasts', { ...failing, passLost: true }, {}, { ...failing, passLost: true }],
+    ['forgets one that a good pass has followed', { passLost: true }, {}, { failingSince: at(100) }],
     ['allows for none if it came on time', { ...failing, ...late, dueAt: at(97.001) }, {}, failing],
   ])('%s', (_title, state, learnt, gained) => {
     const given = aDrain({}, state).state;
@@ -166,6 +168,16 @@ describe('a drain that has been failing since 100 s', () => {
   ])('gives up %s', (_title, state, settings, fields, seconds) => {
     expect(decide(seconds - 0.001, state, settings, fields).recheckAt).toBe(at(seconds));
     expect(decide(seconds, state, settings, fields).outcome).toBe('cluster-unreachable');
+  });
+
+  test.each([
+    ['node-lost', 'no pass was lost', { running: 'default/db-0' }, true],
+    ['node-lost', 'its pods had stopped before a pass was lost', { passLost: true, running: '' }, true],
+    ['cluster-unreachable', 'a lost pass may have overridden something', { passLost: true, running: 'default/db-0' }, true],
+    ['failed', 'the same, and the fault is of AWS', { passLost: true }, false],
+  ])('ends at once as %s when its instance has gone, and %s', (outcome, _title, state, ofCluster) => {
+    const drain = aDrain({}, { failingSince: at(100), ...state });
+    expect(decideDrainFault({ reason: 'got 403', ofCluster }, drain, at(101), { power: 'terminated' }).outcome).toBe(outcome);
   });
 
   test.each([

@@ -8,7 +8,6 @@ import {
   concludeDrain,
   decideDrain,
   decideDrainFault,
-  endIfDead,
   needsHeartbeat,
   recordResult,
   vouchedFor,
@@ -115,9 +114,8 @@ export function* pass(world: World, instance: Instance, drain: Drain, input: Sta
     yield* calls.settle();
     drain.state = { ...drain.state, ...afterFailure(drain.state, { given, startedAt }, time.now) };
     drain.state = { ...drain.state, ...afterClosing(drain.state, describe(instance)) };
-    result =
-      endIfDead(drain, describe(instance)) ??
-      decideDrainFault({ reason: error.is, ofCluster: error.service === 'kubernetes' }, drain, time.now);
+    const fault = { reason: error.is, ofCluster: error.service === 'kubernetes' };
+    result = decideDrainFault(fault, drain, time.now, describe(instance));
   }
   if (needsHeartbeat(result, drain)) {
     const isSilent = world.faultOf('autoscaling', 'RecordLifecycleActionHeartbeat');

@@ -1,7 +1,8 @@
 // What a pass that fails means for its drain. Times are epoch milliseconds.
-import { formatTime, type Result, waitingUntil } from '../../model/index.ts';
+import { formatTime, type Instance, type Result, waitingUntil } from '../../model/index.ts';
 import type { WaitState } from '../../state/wait.ts';
 import { LAST_REQUEST_MS } from '../deadlines.ts';
+import { endIfDead } from './node-steps.ts';
 import { giveUpAt } from './timing.ts';
 import type { Drain } from './types.ts';
 
@@ -21,14 +22,22 @@ export function afterFailure(state: WaitState, { given, startedAt }: Pass, now: 
   // What the pass saw before its fault was seen, so the failure began no earlier than its last request could have.
   const failingSince = (gotFurther ? undefined : state.failingSince) ?? Math.max(startedAt, now - LAST_REQUEST_MS);
   const { dueAt = startedAt, longestGraceSeconds = 0 } = given;
-  if (startedAt - dueAt < RETRY_MS) return { failingSince };
+  const passLost = given.failingSince === undefined ? undefined : given.passLost;
+  if (startedAt - dueAt < RETRY_MS) return { failingSince, passLost };
   // The pass that was due may have evicted a pod, and then been lost.
-  return { failingSince, graceEndsAt: Math.max(state.graceEndsAt ?? 0, startedAt + longestGraceSeconds * 1000) };
+  const graceEndsAt = Math.max(state.graceEndsAt ?? 0, startedAt + longestGraceSeconds * 1000);
+  return { failingSince, graceEndsAt, passLost: true };
 }
 
 /** What a fault means for a drain whose passes have been failing since its `failingSince`. */
-export function decideDrainFault({ reason, ofCluster }: Fault, drain: Drain, now: number): Result {
-  const { failingSince = now, nextEvictionBy = 0 } = drain.state;
+export function decideDrainFault({ reason, ofCluster }: Fault, drain: Drain, now: number, instance?: Instance): Result {
+  const { failingSince = now, nextEvictionBy = 0, passLost, running } = drain.state;
+  const dead = endIfDead(drain, instance);
+  if (dead && passLost && running !== '') {
+    const message = `${dead.message} Lambda may have lost a pass that overrode a refusal, and its record on the Node cannot be read (${reason}).`;
+    return { outcome: ofCluster ? 'cluster-unreachable' : 'failed', message };
+  }
+  if (dead) return dead;
   const until = giveUpAt(failingSince, drain);
   const recheckAt = nextEvictionBy > now ? Math.min(nextEvictionBy, until) : until;
   if (now < until) return waitingUntil(`a fault to clear (${reason})`, until, { recheckAt });

@@ -40,7 +40,11 @@ function diedInGrace(drain: Drain, pod: Resident, signalledAt: number): string |
     troubleIn(drain, signalledAt, signalledAt, 'kubernetes').some(
       ({ to }) => releasedAt - (to - RECOVERY_SECONDS) <= REQUEST_SECONDS,
     );
-  if (unseen || raced) return undefined;
+  // A DaemonSet's pod does not hold the drain up, which may have ended long before Auto Scaling takes its completion.
+  const afterTheEnd =
+    drain.pods.every(({ workload, endedAt }) => workload.kind === 'DaemonSet' || (endedAt ?? NEVER) <= signalledAt) &&
+    troubleIn(drain, releasedAt, releasedAt, 'autoscaling').some(({ from }) => from <= signalledAt);
+  if (unseen || raced || afterTheEnd) return undefined;
   return `had its grace period ended early: the instance was let go ${at(releasedAt)}, with the deadline ${at(deadline)}`;
 }
 
