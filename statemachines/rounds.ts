@@ -10,7 +10,8 @@
 //
 // So 48 hours of anything but brief rounds add at most 20,300 events. Each brief round adds up to 22 more than that
 // pace (one that hangs has 18 in 47 s), the quick passes of a young wait about 800, and a completion that is throttled
-// until the hook's limit about 500. That leaves room for 150 brief rounds in an execution.
+// until the hook's limit about 500. That leaves room for 150 brief rounds in an execution. Passes that a limit
+// brings forward add up to 2,700 more, which fit unless Lambda also fails for most of the 48 hours.
 //
 // A hook holds for 100 times its heartbeat timeout. With one of 8 minutes every round can be brief: 21,600 events.
 import { Condition } from 'aws-cdk-lib/aws-stepfunctions';

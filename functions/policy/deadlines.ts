@@ -21,6 +21,8 @@ const BACK_OFF_SECONDS = 15;
 export const EAGER_MS = 60_000;
 /** A pass stops watching this long before its requests are aborted, so that one which a change prompts has time. */
 export const LAST_REQUEST_MS = 10_000;
+/** How many passes a limit may bring forward. One that keeps moving, or that has passed, would use up the history. */
+const MOST_HASTENED = 300;
 /** A heartbeat this recent shows that the action is open now. */
 export const FRESH_HEARTBEAT_MS = 1_000;
 
@@ -93,13 +95,20 @@ export function watchLimit(wait: Wait): number {
  * then take about 14,000 of the 25,000 that an execution may have.
  */
 export function waitSeconds(wait: Wait, now: number, recheckAt: number, jitter: number): number {
-  const { failingSince = now, reclaimedAt } = wait.state;
+  const { failingSince = now, reclaimedAt, hastened = 0, nextEvictionBy = 0 } = wait.state;
   const ageMs = now - wait.startedAt;
   const byAge = ageMs < EAGER_MS / 2 ? 1 : Math.min(Math.max(ageMs / 20_000 - 1, 4), 118);
   const backOff = reclaimedAt ? 0 : jitter * Math.min((now - failingSince) / 1000, BACK_OFF_SECONDS);
   const paced = Math.max(byAge, backOff);
-  const untilDue = Math.ceil((Math.min(recheckAt, cutoffOf(wait)) - now) / 1000);
-  return Math.max(1, Math.floor(Math.min(paced, untilDue, longestSilenceSeconds(wait))));
+  const calledAt = nextEvictionBy > now ? nextEvictionBy : Infinity;
+  const dueAt = Math.min(hastened < MOST_HASTENED ? recheckAt : calledAt, cutoffOf(wait));
+  return Math.max(1, Math.floor(Math.min(paced, Math.ceil((dueAt - now) / 1000), longestSilenceSeconds(wait))));
+}
+
+/** The count of passes that have been brought forward, once the next is due after that many seconds. */
+export function hastenedAfter(wait: Wait, now: number, seconds: number): number | undefined {
+  const { hastened } = wait.state;
+  return seconds < waitSeconds(wait, now, Infinity, 0) ? (hastened ?? 0) + 1 : hastened;
 }
 
 /** A result as an ending, unless there is still time to wait. */

@@ -81,12 +81,16 @@ const fields = stored({
   /** Of the pods that are yet to be evicted: the longest grace period, and the first that the deadline calls for. */
   longestGraceSeconds: time,
   nextEvictionBy: time,
+  /** It called for one in the course of the last pass, and that pod has yet to go. */
+  evictionDue: flag,
   /** The start of the present run of failed passes. */
   failingSince: time,
   /** One of them came so late that a pass before it may have been lost. */
   passLost: flag,
   /** When the next pass is due. */
   dueAt: time,
+  /** How many passes have come sooner than the usual pace. */
+  hastened: z.optional(z.number()),
   /** By a controller's UID, when we first evicted a pod that it had put on the node in spite of the cordon. */
   returningSince: z._default(z.record(z.string(), z.number()), () => ({})),
   /** By the start of an owner's UID, the second of the drain's clock from which its last replica was spared. */

@@ -65,6 +65,17 @@ describe('a drain that ends', () => {
 });
 
 describe('a drain that waits', () => {
+  test.each([
+    ['does not count a pass at the usual pace', {}, Infinity, 49, undefined],
+    ['counts one that a limit brings forward', {}, at(1010), 10, 1],
+    ['brings 300 forward', { hastened: 299 }, at(0), 1, 300],
+    ['then keeps to the usual pace', { hastened: 300 }, at(0), 49, 300],
+    ['unless the deadline calls for a pod', { hastened: 300, nextEvictionBy: at(1020) }, at(0), 20, 300],
+  ])('%s', (_title, state, recheckAt, waitSeconds, hastened) => {
+    const { next, memory } = conclude(aDrain({}, state), { ...WAITING, recheckAt }, 1000);
+    expect([next.waitSeconds, memory.hastened]).toEqual([waitSeconds, hastened]);
+  });
+
   test('names its overrides, which the machine repeats if Lambda then fails', () => {
     const { report } = conclude(aDrain({}, { deleted: 1, overrides: ['default/db-0, deleted'] }), WAITING, 200);
     expect(report.message).toBe('Waiting for 1 pod to stop. Overridden: default/db-0, deleted.');
@@ -142,11 +153,12 @@ describe('a pass from 100 s that fails at 105 s', () => {
 });
 
 test.each([
-  ['the whole pass if no pod waits for it', undefined, 50_000],
-  ['the time until the deadline calls for a pod', at(112), 12_000],
-  ['2 s once it has', at(99), 2000],
-])('a call to AWS that a drain can do without may take %s', (_title, nextEvictionBy, ms) => {
-  expect(patienceMs(aDrain({}, { nextEvictionBy }), at(100))).toBe(ms);
+  ['the whole pass if no pod waits for it', {}, 50_000],
+  ['the time until the deadline calls for a pod', { nextEvictionBy: at(112) }, 12_000],
+  ['2 s once it has', { nextEvictionBy: at(99) }, 2000],
+  ['2 s if it did so during the last pass', { nextEvictionBy: at(500), evictionDue: true }, 2000],
+])('a call to AWS that a drain can do without may take %s', (_title, state, ms) => {
+  expect(patienceMs(aDrain({}, state), at(100))).toBe(ms);
 });
 
 describe('a drain that has been failing since 100 s', () => {

@@ -96,22 +96,23 @@ test('a wait is a whole number of seconds, above zero and well inside the heartb
 });
 
 test('a drain always ends by its deadline, within the history limit, whatever its passes find', async () => {
-  const stretch = fc.record({ fault: fc.boolean(), graceLeft: seconds(), length: seconds(1) });
+  const stretch = fc.record({ fault: fc.boolean(), graceLeft: seconds(), recheckIn: seconds(), length: seconds(1) });
   const input = { ...seedState('terminate', 900), event: {} };
-  const waiting = { waitingFor: 'pods', recheckAt: Infinity };
   const property = fc.property(scenes, fc.array(stretch, { minLength: 1 }), (scene, script) => {
-    let [now, passes, graceEndsAt, failingSince] = [T0, 0];
+    let [now, passes, graceEndsAt, failingSince, hastened] = [T0, 0];
     for (let index = 0; ; index++) {
-      const { fault, graceLeft, length } = script[index % script.length];
+      const { fault, graceLeft, recheckIn, length } = script[index % script.length];
       if (!fault) graceEndsAt = now + graceLeft * 1000;
       failingSince = fault ? (failingSince ?? now) : undefined;
-      const drain = drainOf(scene, { graceEndsAt, failingSince });
       for (let pass = 0; pass < length; pass++) {
-        if (++passes * 9 >= 15_000) return false;
+        if (++passes * 9 >= 17_500) return false;
+        const drain = drainOf(scene, { graceEndsAt, failingSince, hastened });
+        const waiting = { waitingFor: 'pods', recheckAt: now + recheckIn * 1000 };
         const found = fault ? decideDrainFault({ reason: 'down', ofCluster: true }, drain, now) : waiting;
-        const { next } = concludeDrain(input, drain, found, now, 0);
+        const { next, memory } = concludeDrain(input, drain, found, now, 0);
         if (next.done) return now <= Math.max(deadlineOf(drain), T0) && !isHeartbeatDue(drain, deadlineOf(drain));
         now += next.waitSeconds * 1000;
+        ({ hastened } = memory);
       }
     }
   });

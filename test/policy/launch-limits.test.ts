@@ -89,6 +89,14 @@ describe('after a pass, the machine', () => {
     expect(concludeLaunch(input, aLaunch(given), { waitingFor: '', recheckAt: 0 }, at(10)).next.ifClosed).toBe(outcome);
   });
 
+  test("names a warming drain's overrides while it waits, and counts a pass that it brings forward", () => {
+    const launch = aLaunch({ ...toPool, state: { ...cordoned.state, deleted: 1, overrides: ['default/web'] } });
+    expect(concludeLaunch(input, launch, { waitingFor: 'a pod', recheckAt: 0 }, at(200))).toMatchObject({
+      report: { message: 'Waiting for a pod. Overridden: default/web.' },
+      memory: { hastened: 1 },
+    });
+  });
+
   // The last two columns: the seconds until the next pass, and when to give up if Lambda fails from then on.
   test.each([
     ['goes straight back to watching', {}, 200, {}, 1, 600],

@@ -9,14 +9,14 @@ import {
 } from '../../model/index.ts';
 import { endedState, waitingState } from '../../state/execution.ts';
 import type { WaitState } from '../../state/wait.ts';
-import { atDeadline, cutoffOf, waitSeconds } from '../deadlines.ts';
+import { atDeadline, cutoffOf, hastenedAfter, waitSeconds } from '../deadlines.ts';
 import { outcomeIfClosed, withClosure } from './closure.ts';
 import { modeOf } from './mode.ts';
 import { giveUpAt } from './timing.ts';
 import type { Drain } from './types.ts';
 
 /** The sentence that names a drain's overrides, with a space before it, or nothing. */
-function overriddenIn({ overrides, deleted, overridden }: WaitState): string {
+export function overriddenIn({ overrides, deleted, overridden }: WaitState): string {
   return deleted + overridden > 0 ? ` Overridden: ${listSome(overrides, deleted + overridden)}.` : '';
 }
 
@@ -65,6 +65,6 @@ export function concludeDrain(input: State, drain: Drain, found: Result, now: nu
   const message = `Waiting for ${result.waitingFor}.${overriddenIn(state)}`;
   const report = { outcome: 'draining', message, ...counts } as const;
   const ifClosed = wasOpen ? outcomeIfClosed(state) : undefined;
-  const subject = { ...drain, state: { ...state, dueAt: nextPassAt } };
+  const subject = { ...drain, state: { ...state, dueAt: nextPassAt, hastened: hastenedAfter(drain, now, seconds) } };
   return waitingState(input, subject, report, { ...pause, ifClosed, abandons: !modeOf(drain).mayForce });
 }

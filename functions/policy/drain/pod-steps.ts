@@ -22,7 +22,8 @@ export function sortPods(situation: Situation): StepResult {
   const remaining = pods.filter((_, index) => !standings[index]);
   const verdicts = standings.filter((verdict) => verdict !== undefined);
   const notes = verdicts.flatMap((it) => ('noted' in it ? `${nameOf(it.pod)} ${describeReason(it.reason)}.` : []));
-  const calls = remaining.map((pod) => evictBy(pod, drain)).filter((time) => time > now);
+  const times = remaining.map((pod) => evictBy(pod, drain));
+  const calls = times.filter((time) => time > now);
   const state = {
     notes: noted(drain.state.notes, notes),
     usesVolumes: drain.state.usesVolumes || pods.some((pod) => pod.claims.length > 0 && !policyFor(pod).leftAlone),
@@ -30,6 +31,7 @@ export function sortPods(situation: Situation): StepResult {
     holdEndsAt: Math.max(0, ...remaining.map((pod) => honourProtection(pod, situation)?.until ?? 0)),
     longestGraceSeconds: Math.max(0, ...remaining.map(({ graceSeconds }) => graceSeconds)),
     nextEvictionBy: calls.length > 0 ? Math.min(...calls) : undefined,
+    evictionDue: times.some((time) => time > seen.startedAt && time <= now) || undefined,
   };
   return { state, remaining, verdicts };
 }

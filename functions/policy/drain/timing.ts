@@ -99,7 +99,8 @@ export function slowWorkLimit({ drain, seen }: Situation): number {
 
 /** How long a call to AWS may take that a drain can do without. One that hangs must not cost a pod its grace period. */
 export function patienceMs({ state }: Drain, now: number): number {
-  return Math.max(SIDE_CALL_MS, Math.min((state.nextEvictionBy ?? Infinity) - now, PASS_TIMEOUT_SECONDS * 1000));
+  const calledAt = state.evictionDue ? now : (state.nextEvictionBy ?? Infinity);
+  return Math.max(SIDE_CALL_MS, Math.min(calledAt - now, PASS_TIMEOUT_SECONDS * 1000));
 }
 
 /** How long to watch for progress, before a wait is left to the machine. */

@@ -4,8 +4,16 @@ import { POLL_MS, waitingUntil } from '../../model/index.ts';
 import type { LifecycleEvent } from '../../state/events.ts';
 import { endedState, waitingState } from '../../state/execution.ts';
 import type { WaitState } from '../../state/wait.ts';
-import { allowedSecondsOf, COMPLETION_MS, cutoffOf, type Wait, waitSeconds } from '../deadlines.ts';
-import { type Drain, type Fault, outageLimit, outcomeIfClosed, withClosure, withOverrides } from '../drain/index.ts';
+import { allowedSecondsOf, COMPLETION_MS, cutoffOf, hastenedAfter, type Wait, waitSeconds } from '../deadlines.ts';
+import {
+  type Drain,
+  type Fault,
+  outageLimit,
+  outcomeIfClosed,
+  overriddenIn,
+  withClosure,
+  withOverrides,
+} from '../drain/index.ts';
 
 /** A launch is watched without a break for this long, which costs less than the transitions that polling would. */
 export const WATCHED_MS = 15 * 60_000;
@@ -93,7 +101,8 @@ export function concludeLaunch(input: State, launch: Launch, result: Result, now
   const seconds = waitSeconds(launch, now, Math.min(result.recheckAt, nextWatchAt), 0);
   const nextPassAt = now + seconds * 1000;
   const giveUpAt = draining ? outageLimit(warmingDrain(launch), nextPassAt) : givesUpAt(launch);
-  const report = { outcome: 'checking', message: `Waiting for ${result.waitingFor}.` } as const;
+  const report = { outcome: 'checking', message: `Waiting for ${result.waitingFor}.${overriddenIn(state)}` } as const;
   const ifClosed = draining ? outcomeIfClosed(state) : 'stale';
-  return waitingState(input, launch, report, { waitSeconds: seconds, nextPassAt, giveUpAt, ifClosed });
+  const subject = draining ? { ...launch, state: { ...state, hastened: hastenedAfter(launch, now, seconds) } } : launch;
+  return waitingState(input, subject, report, { waitSeconds: seconds, nextPassAt, giveUpAt, ifClosed });
 }

@@ -23,7 +23,7 @@ function remedyFor(drain: Drain, { replicas, from }: OutageRecord, pod: Resident
   const starting = report.pods.some(
     ({ labels, boundAt, readyAt, signalledAt, endedAt }) =>
       labels.app === pod.labels.app &&
-      boundAt > 0 &&
+      boundAt > Math.max(0, from - plan.maxHoldSeconds) &&
       boundAt < from - MOMENT_SECONDS &&
       Math.min(readyAt ?? NEVER, signalledAt ?? NEVER, endedAt ?? NEVER) > from,
   );
