@@ -9,6 +9,8 @@ const schema = stored({
   /** The start of each pod's UID, and the first one's line in the report. */
   pods: z.array(z.string()),
   what: z.string(),
+  /** The names of the next few, in case the first turns out untouched. */
+  others: z.optional(z.array(z.string())),
   /** The drain's overrides before these, whose record this one replaces. */
   earlier: z.optional(stored({ count: z.number(), what: z.string() })),
 });

@@ -46,8 +46,11 @@ describe('a drain that ends', () => {
     expect(next.done).toBe(true);
   });
 
-  test('was released early if only its machine has seen the action open', () => {
-    const ended = conclude(aDrain({}, { heartbeatAt: undefined }), { outcome: 'stale', message: '' }, 10, { ...inputOf(), reply: {} });
+  test.each([
+    ['only its machine has seen the action open', { reply: {} }],
+    ['a pass that Lambda lost may have', { event: { ...inputOf().event, outage: {} } }],
+  ])('was released early if %s', (_title, more) => {
+    const ended = conclude(aDrain({}, { heartbeatAt: undefined }), { outcome: 'stale', message: '' }, 10, { ...inputOf(), ...more });
     expect(ended.report.outcome).toBe('released-early');
   });
 
@@ -117,10 +120,10 @@ describe('a drain that waits', () => {
     ['for drain.timeout', {}, {}, '10:15:11', 900],
     ['for 8 minutes, however short that is', { timeoutSeconds: 30 }, {}, '10:08:11', 480],
     ['while a pod has grace', {}, { graceEndsAt: at(43_200) }, '22:00:01', 43_190],
-    ['while a pod that the next pass may evict has grace', {}, { longestGraceSeconds: 3600 }, '11:00:11', 3600],
+    ['while a pod that the next pass may evict has grace', {}, { longestGraceSeconds: 3600 }, '11:01:41', 3690],
     ['for what is left of drain.timeout once it is failing', {}, { failingSince: at(5) }, '10:15:05', 894],
-    ['while a pod that a pass may delete at its limit has grace', {}, { longestGraceSeconds: 600, refusalEndsAt: at(900) }, '10:25:00', 1489],
-    ['while a pod that a pass may evict after its hold has grace', {}, { longestGraceSeconds: 600, holdEndsAt: at(900) }, '10:25:00', 1489],
+    ['while a pod that a pass may delete at its limit has grace', {}, { longestGraceSeconds: 600, refusalEndsAt: at(900) }, '10:26:30', 1579],
+    ['while a pod that a pass may evict after its hold has grace', {}, { longestGraceSeconds: 600, holdEndsAt: at(900) }, '10:26:30', 1579],
     ['no longer than the deadline', { deadlineSeconds: 300 }, { longestGraceSeconds: 3600 }, '10:04:55', 284],
   ])('has the machine outlast an outage of Lambda %s', (_title, settings, state, time, secondsLeft) => {
     expect(conclude(aDrain(settings, state), WAITING, 10).outage).toEqual({ giveUpAt: `2026-12-01T${time}.000Z`, secondsLeft });
@@ -193,14 +196,17 @@ describe('a drain that has been failing since 100 s', () => {
   });
 
   test.each([
-    ['when the deadline calls for a pod', 500, 500],
-    ['no later than it would give up', 2000, 1000],
-    ['at its usual pace once that time has come', 200, 1000],
-  ])('tries again %s', (_title, evictBy, seconds) => {
-    expect(decide(200, { nextEvictionBy: at(evictBy) })).toEqual({
-      waitingFor: 'a fault to clear (got 403), until 2026-12-01T10:16:40Z',
-      recheckAt: at(seconds),
-    });
+    ['when the deadline calls for a pod', 200, { nextEvictionBy: at(300) }, {}, 300],
+    ['five times within drain.timeout', 200, {}, {}, 380],
+    ['at its usual pace after that, while a grace period runs', 1100, { graceEndsAt: at(4999) }, {}, 5000],
+    ['no later than it would give up', 900, { nextEvictionBy: at(2000) }, {}, 1000],
+    ['in a fifth of the time left when the deadline is near', 200, {}, { deadlineSeconds: 255 }, 210],
+  ])('tries again %s', (_title, now, state, settings, seconds) => {
+    expect(decide(now, state, settings).recheckAt).toBe(at(seconds));
+  });
+
+  test('says what failed, and until when it waits', () => {
+    expect(decide(200).waitingFor).toBe('a fault to clear (got 403), until 2026-12-01T10:16:40Z');
   });
 
   test.each([

@@ -115,6 +115,8 @@ describe('an override', () => {
     ['whose pod is untouched was never made', found(record(), { pods: [a] }), none],
     ['is counted though the first pod of its record is untouched', found(record({ pods: ['a', 'b'] }), { pods: [a] }),
       { state: { overridden: 1, overrides: ['a pod whose UID starts with b, at 2026-12-01T10:16:40.000Z'] } }],
+    ['is then named, if the record has its name', found(record({ pods: ['a', 'b'], others: ['default/b'] }), { pods: [a] }),
+      { state: { overrides: ['default/b, at 2026-12-01T10:16:40.000Z'] } }],
     ['is written with those before it', overdue({ state: { deleted: 1, overridden: 1, overrides: ['x', 'y'] } }),
       { asked: { 'record-override': [{ value: record({ earlier: { count: 2, what: 'x' } }) }] } }],
     ['whose record a later one replaced is counted', found(record({ earlier: { count: 2, what: 'x' } }), { pods: [a] }),

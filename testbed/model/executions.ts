@@ -6,7 +6,7 @@ import {
   type State,
   seedState,
 } from '../../functions/model/index.ts';
-import { deadlineOf, SPOT_NOTICE_MS } from '../../functions/policy/deadlines.ts';
+import { deadlineOf, hastenedAfter, SPOT_NOTICE_MS } from '../../functions/policy/deadlines.ts';
 import type { Drain } from '../../functions/policy/drain/index.ts';
 import { newWaitState, resumedState } from '../../functions/state/wait.ts';
 import type { ExecutionRow } from '../chaos/checks/evidence.ts';
@@ -56,7 +56,8 @@ function* loop(world: World, instance: Instance, drain: Drain, row: ExecutionRow
       [state, passes] = [next, passes + 1];
       if (state.next.done) break;
       const dueAt = time.now + state.next.waitSeconds * 1000;
-      drain.state = { ...drain.state, dueAt };
+      const hastened = hastenedAfter(drain, time.now, state.next.waitSeconds);
+      drain.state = { ...drain.state, dueAt, hastened };
       yield { until: dueAt };
       continue;
     }
@@ -64,10 +65,9 @@ function* loop(world: World, instance: Instance, drain: Drain, row: ExecutionRow
     const timesOut = !mode || mode === 'hang' || mode === 'lost-reply';
     if (timesOut) yield { until: startedAt + TASK_TIMEOUT_MS };
     if (time.now >= (Date.parse(state.outage.giveUpAt) || firstLimit)) return ended(state, false);
-    if (drain.action && !world.faultOf('autoscaling')) {
-      if (!world.heartbeat(instance)) return ended(state, state.next.ifClosed === 'stale');
-      state = Object.assign({}, state, { reply: {} });
-    }
+    const isClosed = drain.action && !world.faultOf('autoscaling') && !world.heartbeat(instance);
+    if (isClosed) return ended(state, state.next.ifClosed === 'stale');
+    state = Object.assign({}, state, { event: { outage: {} } });
     if (!timesOut) yield { until: time.now + RETRY_MS[drain.action ? 'hook' : 'spot'] };
   }
   return state;

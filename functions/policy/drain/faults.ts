@@ -1,13 +1,15 @@
 // What a pass that fails means for its drain. Times are epoch milliseconds.
 import { formatTime, type Instance, type Result, waitingUntil } from '../../model/index.ts';
 import type { WaitState } from '../../state/wait.ts';
-import { LAST_REQUEST_MS } from '../deadlines.ts';
+import { cutoffOf, LAST_REQUEST_MS } from '../deadlines.ts';
 import { endIfDead } from './node-steps.ts';
-import { giveUpAt } from './timing.ts';
+import { giveUpAt, timeoutFrom } from './timing.ts';
 import type { Drain } from './types.ts';
 
 /** The machine's first retry of a pass that was lost comes this late. */
 const RETRY_MS = 3_000;
+/** An old drain's passes are far apart, and two that fail are no proof of a failure that has lasted drain.timeout. */
+const LEAST_TRIES = 5;
 
 /** A fault, as far as a decision needs to know it: of the cluster, which did not answer or refused us, or else of AWS. */
 export type Fault = { readonly reason: string; readonly ofCluster: boolean };
@@ -29,9 +31,20 @@ export function afterFailure(state: WaitState, { given, startedAt }: Pass, now: 
   return { failingSince, graceEndsAt, passLost: true };
 }
 
+/** When a failing drain must try again: several times before each limit, and when the deadline calls for a pod. */
+function retryAt(failingSince: number, drain: Drain, now: number): number {
+  const { nextEvictionBy = 0 } = drain.state;
+  const timeoutAt = timeoutFrom(failingSince, drain);
+  return Math.min(
+    now < timeoutAt ? now + (timeoutAt - failingSince) / LEAST_TRIES : Infinity,
+    now + Math.max(1000, (cutoffOf(drain) - now) / LEAST_TRIES),
+    nextEvictionBy > now ? nextEvictionBy : Infinity,
+  );
+}
+
 /** What a fault means for a drain whose passes have been failing since its `failingSince`. */
 export function decideDrainFault({ reason, ofCluster }: Fault, drain: Drain, now: number, instance?: Instance): Result {
-  const { failingSince = now, nextEvictionBy = 0, passLost, running } = drain.state;
+  const { failingSince = now, passLost, running } = drain.state;
   const dead = endIfDead(drain, instance);
   if (dead && passLost && running !== '') {
     const message = `${dead.message} Lambda may have lost a pass that overrode a refusal, and its record on the Node cannot be read (${reason}).`;
@@ -39,7 +52,7 @@ export function decideDrainFault({ reason, ofCluster }: Fault, drain: Drain, now
   }
   if (dead) return dead;
   const until = giveUpAt(failingSince, drain);
-  const recheckAt = nextEvictionBy > now ? Math.min(nextEvictionBy, until) : until;
+  const recheckAt = Math.min(until, retryAt(failingSince, drain, now));
   if (now < until) return waitingUntil(`a fault to clear (${reason})`, until, { recheckAt });
 
   const gaveUp = `Gave up after failing since ${formatTime(failingSince)} (${reason}).`;

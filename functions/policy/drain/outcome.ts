@@ -15,6 +15,9 @@ import { modeOf } from './mode.ts';
 import { giveUpAt } from './timing.ts';
 import type { Drain } from './types.ts';
 
+/** While passes are lost, the first one after a limit may come this late: one task's timeout, and the wait after it. */
+const LOST_ROUND_MS = 90_000;
+
 /** The sentence that names a drain's overrides, with a space before it, or nothing. */
 export function overriddenIn({ overrides, deleted, overridden }: WaitState): string {
   return deleted + overridden > 0 ? ` Overridden: ${listSome(overrides, deleted + overridden)}.` : '';
@@ -41,7 +44,7 @@ export function outageLimit(drain: Drain, nextPassAt: number): number {
   const { failingSince = nextPassAt, longestGraceSeconds, holdEndsAt = 0, refusalEndsAt = 0 } = drain.state;
   // A pass may evict a pod, now or at its limit, and then crash before it can say so.
   const unseenGrace = longestGraceSeconds
-    ? Math.max(nextPassAt, holdEndsAt, refusalEndsAt) + longestGraceSeconds * 1000
+    ? Math.max(nextPassAt, holdEndsAt, refusalEndsAt) + LOST_ROUND_MS + longestGraceSeconds * 1000
     : 0;
   const least = nextPassAt + LEAST_OUTAGE_SECONDS * 1000;
   return Math.min(Math.max(giveUpAt(failingSince, drain), unseenGrace, least), cutoffOf(drain));
@@ -52,8 +55,9 @@ export function concludeDrain(input: State, drain: Drain, found: Result, now: nu
   const { state } = drain;
   const counts = { evictedPods: state.evicted, deletedPods: state.deleted };
   const result = atDeadline(found, drain, now);
-  // The machine leaves the reply to a heartbeat of its own, sent while Lambda was down.
-  const wasOpen = state.heartbeatAt !== undefined || state.missed || 'reply' in input;
+  // While Lambda fails the machine counts its rounds and sends heartbeats, and a pass that was lost may have sent one too.
+  const lambdaFailed = 'reply' in input || Object.hasOwn(Object(input.event), 'outage');
+  const wasOpen = state.heartbeatAt !== undefined || state.missed || lambdaFailed;
   if ('outcome' in result) {
     const ending = withRetention(withOverrides(wasOpen ? withClosure(result, state) : result, state), drain);
     return endedState(input, drain, { ...ending, ...counts }, result.outcome === 'stale');

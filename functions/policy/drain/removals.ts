@@ -7,6 +7,7 @@ import { describeOverride } from './reasons.ts';
 import type { Drain, Removal, Situation, StepResult } from './types.ts';
 
 const MOST_RETURNING = 20;
+const MOST_NAMED = 20;
 const LONGEST_OVERRIDE = 600;
 
 /** How a removal is counted. */
@@ -74,7 +75,8 @@ export function recordOverrides(removals: readonly Decided[], { drain, seen, now
   const { deleted, overridden, overrides } = drain.state;
   const earlier = overrides[0] === undefined ? undefined : { count: deleted + overridden, what: overrides[0] };
   const pods = forced.map(({ pod }) => pod);
-  const record: OverrideRecord = { by: drain.kind, at, pods: pods.map(keyOf), what, earlier };
+  const others = pods.length > 1 ? pods.slice(1, MOST_NAMED).map(nameOf) : undefined;
+  const record: OverrideRecord = { by: drain.kind, at, pods: pods.map(keyOf), what, others, earlier };
   return {
     state: { overrodeAt: now },
     actions: [{ do: 'record-override', pods, key: recordKey(drain), value: JSON.stringify(record) }],
@@ -87,11 +89,13 @@ export function recoverOverrides({ drain, seen, node }: Situation): StepResult {
   const record = parseOverride(node.annotations[recordKey(drain)]);
   const overrodeAt = Date.parse(record?.at ?? '');
   if (record?.by !== kind || !(overrodeAt > (state.overrodeAt ?? startedAt))) return {};
-  const { earlier, pods, what } = record;
+  const { earlier, pods, what, others = [] } = record;
   const unknown = (earlier?.count ?? 0) - state.deleted - state.overridden;
   const before = earlier && unknown > 0 ? withOverride(state, earlier.what, unknown) : state;
   const untouched = new Set(seen.pods?.filter((pod) => pod.graceEndsAt === undefined).map(keyOf));
   const made = pods.filter((key) => !untouched.has(key));
-  const line = made[0] === pods[0] ? what : `a pod whose UID starts with ${made[0]}, at ${record.at}`;
+  const index = pods.indexOf(made[0] ?? '');
+  const name = others[index - 1] ?? `a pod whose UID starts with ${made[0]}`;
+  const line = index === 0 ? what : `${name}, at ${record.at}`;
   return { state: { ...(made.length > 0 ? withOverride(before, line, made.length) : before), overrodeAt } };
 }

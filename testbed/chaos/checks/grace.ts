@@ -27,11 +27,13 @@ function diedInGrace(drain: Drain, pod: Resident, signalledAt: number): string |
   // Whatever finds an action that has no execution comes by only now and then.
   const orphaned = troubleIn(drain, 0, releasedAt, 'execution').length > 0;
   if (releasedAt >= deadline - SLACK_SECONDS * (orphaned ? 3 : 1)) return undefined;
-  // It cannot know of a grace period that another tool began out of its sight.
+  // It cannot know of a grace period that another tool began out of its sight, or before the action was confirmed.
+  const confirmed = confirmedAt(drain);
+  const seenBy = Math.max(signalledAt, confirmed < NEVER ? confirmed : 0) + SLACK_SECONDS + delayOf(plan);
   const unseen =
     takenAt(pod) === NEVER &&
     (signalledAt > releasedAt - MOMENT_SECONDS ||
-      troubleIn(drain, 0, signalledAt + SLACK_SECONDS + delayOf(plan), 'kubernetes', 'lambda', 'execution').some(
+      troubleIn(drain, 0, seenBy, 'kubernetes', 'lambda', 'execution').some(
         ({ to }) => to >= signalledAt && troubleIn(drain, releasedAt, releasedAt).length > 0,
       ));
   // Nor of one that the drain for a Spot warning began, when the cluster came back during its own last request.
@@ -54,9 +56,11 @@ function diedUnwarned(drain: Drain, { workload, boundAt }: Resident): string | u
   const cannotBeTaken = workload.denied === 'both' || (workload.denied === 'deletes' && workload.budget !== 'none');
   if (cannotBeTaken) return undefined;
   const atDeadline = releasedAt >= deadline - SLACK_SECONDS;
-  // The last seconds have room for one call that fails, but not for a second beside one that hangs.
-  const failsTwice = plan.glitches.length > 1 && plan.glitches.some(({ mode }) => mode === 'lost-reply');
-  if (atDeadline && (plan.lostInvocation || failsTwice)) return undefined;
+  // The last seconds have room for one call that fails, but not for a second beside one that hangs, or an eviction that hangs.
+  const hanging = plan.glitches.filter(({ mode }) => mode === 'lost-reply');
+  const evictionHangs = hanging.some(({ operation }) => operation.endsWith('eviction'));
+  const failsTwice = plan.glitches.length > 1 && hanging.length > 0;
+  if (atDeadline && (plan.lostInvocation || failsTwice || evictionHangs)) return undefined;
 
   // A Spot warning has no action to confirm.
   const knownAt = Math.min(confirmedAt(drain), warnedAt);

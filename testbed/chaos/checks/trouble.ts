@@ -19,11 +19,12 @@ export interface Trouble {
 }
 
 /** The trouble that one victim's drain meets. */
-export function troubleOf({ faults }: Plan, { deliveries, mishap }: Victim): Trouble[] {
+export function troubleOf({ faults, lostInvocation }: Plan, { deliveries, mishap }: Victim): Trouble[] {
   const down = faults.map(({ service, at, seconds }) => ({
     cause: service,
     from: at,
-    to: at + seconds + RECOVERY_SECONDS,
+    // If the first invocation after an outage is lost, the machine cannot tell that the outage is over.
+    to: at + seconds + RECOVERY_SECONDS * (service === 'lambda' && lostInvocation ? 2 : 1),
   }));
   const orphanedAt = [...(deliveries === 0 ? [0] : []), ...(mishap?.what === 'abort' ? [mishap.at] : [])];
   const needed = down.filter(({ cause }) => cause === 'lambda' || cause === 'autoscaling');
