@@ -137,11 +137,11 @@ describe('from the state that intake seeds, with every task failing', () => {
   });
 
   test.each(['AutoScaling.AutoScalingException', 'AutoScaling.ValidationErrorException'])(
-    'a closed action counts as done and its completion is not retried, under the name %s',
+    'a closed action ends as released early, since no pass saw the node, and is completed once, under the name %s',
     async (name) => {
       const cause = 'No active Lifecycle Action found with token token and HookName h (Service: AutoScaling)';
       const { end, calls } = await run({ autoScaling: fail(name, cause) });
-      expect(end).toMatchObject({ outcome: 'stale' });
+      expect(end).toMatchObject({ name: 'released-early' });
       expect(calls.filter(({ api }) => api === 'completeLifecycleAction')).toHaveLength(1);
     },
   );

@@ -12,7 +12,7 @@ const full = templateOf(
     lifecycle.addAutoScalingGroup(new AutoScalingGroup(stack, 'Own', { vpc: new Vpc(stack, 'Vpc'), ...image }));
   },
 );
-const WRITES = /Terminate|SetDesiredCapacity|UpdateAutoScalingGroup|Tags$/;
+const WRITES = /Terminate|SetDesiredCapacity|UpdateAutoScalingGroup|(Create|Update|Delete)Tags$/;
 
 const writes = Object.values(full.Resources)
   .filter(({ Type }) => /^AWS::IAM::(Managed)?Policy$/.test(Type))

@@ -8,7 +8,7 @@ import { readLaunch } from '../../functions/launch/pass.ts';
 import { ANNOTATIONS, GROUP_TAG, GUARDS, hookName, INSTANCE_TAG, ROTATION_TAGS } from '../../functions/model/index.ts';
 import { concludeDrain, outageLimit } from '../../functions/policy/drain/index.ts';
 import { concludeLaunch } from '../../functions/policy/launch/launch.ts';
-import { annotatedTime, isPaused, undoDrain } from '../../functions/policy/node-changes.ts';
+import { annotatedTime, isAskedTo, undoDrain } from '../../functions/policy/node-changes.ts';
 import { goOn, moved, ongoingRotation, undoRotation } from '../../functions/policy/rotation/index.ts';
 import { readRotation } from '../../functions/state/rotation-input.ts';
 import { formatSurge, parseSurge } from '../../functions/state/surge.ts';
@@ -183,7 +183,7 @@ describe('annotations, taints and tags', () => {
 
   test('times, the pause and the surge record are read', () => {
     expect(annotatedTime(nodes.reclaimed, ANNOTATIONS.reclaimedAt)).toBe(Date.parse('2026-12-25T09:23:39Z'));
-    expect(isPaused(aNode({ annotations: { 'eks-node-lifecycle/pause': 'true' } }))).toBe(true);
+    expect(isAskedTo(aNode({ annotations: { 'eks-node-lifecycle/pause': 'true' } }), 'pause')).toBe(true);
     expect(groupTags[ROTATION_TAGS.owner]).toBe(stateOf('0.1.0', 'rotate').state.execution);
     expect(parseSurge(groupTags[ROTATION_TAGS.surge])).toMatchObject({ seq: 3, extra: 1, desired: 2, pending: 0 });
   });
