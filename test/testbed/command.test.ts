@@ -47,6 +47,8 @@ test('the demo prints its timeline, writes its report, and leaves nothing behind
     notifications: '',
     deployments: '',
     handovers: '',
+    outages: 'namespace owner replicas from to',
+    events: 'at type reason kind name message',
     problems: '',
   });
   const { transitions, lambdaRequests, lambdaGbSeconds, dollars } = report.usage;

@@ -14,12 +14,16 @@ test('a plan always plays out the same way', async () => {
 
 // Each gives the policy another plan than the one that is checked, which makes it a product with a fault.
 test.each([
-  ['ignores drain.timeout', { timeoutSeconds: 1 }, /Promise 3/],
-  ['ignores retain', { onTimeout: 'delete' }, /under retain/],
-  ['ends its actions late', { deadlineSeconds: 7200 }, /Promise 1/],
-  ['cuts grace periods short', { deadlineSeconds: 60 }, /Promise 2/],
+  ['ignores drain.timeout', () => ({ timeoutSeconds: 1 }), /Promise 3/],
+  ['ignores retain', () => ({ onTimeout: 'delete' }), /under retain/],
+  ['ends its actions late', () => ({ deadlineSeconds: 7200 }), /Promise 1/],
+  [
+    'cuts grace periods short',
+    ({ workloads }) => ({ workloads: workloads.map((it) => ({ ...it, graceSeconds: 1 })) }),
+    /Promise 2/,
+  ],
 ])('the search finds a policy that %s, and shrinks the plan', async (_fault, change, line) => {
-  const { plan, broken } = await search(1, 500, (plan) => runModel({ ...plan, ...change }));
+  const { plan, broken } = await search(1, 500, (plan) => runModel({ ...plan, ...change(plan) }));
   expect(broken.join()).toMatch(line);
   expect(plan.victims.length + plan.workloads.length + plan.faults.length + plan.glitches.length).toBeLessThanOrEqual(
     4,

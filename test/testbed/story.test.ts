@@ -42,7 +42,9 @@ test('Events on the Node and on the forced pod tell the story', () => {
   const told = seen.events.map(({ involvedObject: it, type, reason }) => `${it.kind} ${it.name} ${type} ${reason}`);
   expect(told.sort()).toEqual([
     'Node a Normal DrainStarted',
+    'Node a Warning DrainBlocked',
     'Node a Warning DrainEnded',
+    'Pod guarded Warning DrainBlocked',
     'Pod guarded Warning Forced',
   ]);
   expect(seen.events.find(({ reason }) => reason === 'Forced').involvedObject.uid).toBe(uid);
