@@ -108,6 +108,13 @@ function routesOf({ machine, transition, passes, good, bad, gaveUp, rounds }) {
       calls: {},
     })),
     {
+      title: `${machine} ends as stale when the action is found closed, if the last pass saw no pod running`,
+      ...byToken,
+      script: { Invoke: [waiting({}, { ifClosed: 'stale' }), CRASH], RecordLifecycleActionHeartbeat: [CLOSED] },
+      ends: after(succeeds(machine, 'stale')),
+      calls: {},
+    },
+    {
       title: `${machine} gives up when the clock says so, whatever its own count`,
       ...byToken,
       script: { Invoke: [waiting(givesUpIn(2001, 1000)), CRASH] },
