@@ -1,4 +1,4 @@
-description: Three drains time out together, and each override still waits for the last one
+description: Two drains time out together, and each override still waits for the last one
 config: { clusterName: demo, groups: [workers], drain: { timeout: 2m, maxHold: 5m } }
 instances:
   - { id: i-0a, node: a }
@@ -16,7 +16,7 @@ manifests:
       podManagementPolicy: Parallel
       selector: { matchLabels: { app: broken } }
       template:
-        metadata: { labels: { app: broken }, annotations: { testbed/startup: never, testbed/shutdown: 20s } }
+        metadata: { labels: { app: broken }, annotations: { testbed/later-startup: never, testbed/shutdown: 20s } }
         spec:
           affinity:
             podAntiAffinity:
@@ -34,11 +34,10 @@ timeline:
 expect:
   completedAfterPods: true
   pods:
-    # A pod that is not Ready keeps its budget at work for maxHold, and so does each replacement.
-    - { where: { signalledBy: delete, signalledAt: { min: 280, max: 400 } }, count: 1 }
-    - { where: { signalledBy: delete, signalledAt: { min: 600, max: 800 } }, count: 1 }
-    - { where: { signalledBy: delete, signalledAt: { min: 920, max: 1250 } }, count: 1 }
+    # Each replacement that is not Ready keeps the budget recovering for maxHold.
+    - { where: { signalledBy: eviction, signalledAt: { max: 30 } }, count: 1 }
+    - { where: { signalledBy: delete, signalledAt: { min: 300, max: 400 } }, count: 1 }
+    - { where: { signalledBy: delete, signalledAt: { min: 620, max: 800 } }, count: 1 }
   executions:
-    - where: { machine: drain }
-      count: 3
-      each: { status: FAILED, error: forced }
+    - { where: { machine: drain, status: SUCCEEDED }, count: 1 }
+    - { where: { machine: drain, status: FAILED }, count: 2, each: { error: forced } }
