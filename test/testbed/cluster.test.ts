@@ -38,6 +38,18 @@ test('a run finds nothing of the last one, not even an object with a finalizer',
   expect(namespace.code).toBe(404);
 });
 
+test('a control plane is shared after a small run, and replaced after a crowded one', async () => {
+  const clusters = [];
+  async function alongside(cluster) {
+    clusters.push((await clientOf(cluster)('/api/v1/namespaces/kube-system')).metadata.uid);
+  }
+  for (const count of [1, 201, 0]) {
+    await run({ manifests: Array.from({ length: count }, (_, index) => pod(`pod-${index}`)) }, { alongside });
+  }
+  expect(clusters[1]).toBe(clusters[0]);
+  expect(clusters[2]).not.toBe(clusters[1]);
+});
+
 test("a silent kubelet stops no pod until it is back, and the taint's 300 s run in the testbed's time", async () => {
   const { pods, capacity } = await run({
     manifests: [pod('deleted'), pod('tainted')],

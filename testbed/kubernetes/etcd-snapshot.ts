@@ -12,6 +12,9 @@ const ITS_OWN = /^\/registry\/(leases\/kube-system\/apiserver-|masterleases|flow
 const WAVES = [/^\/registry\/(deployments|cronjobs)\//, /^\/registry\/(?!pods\/|minions\/)/, /^/];
 /** Kinds that change how the API server itself behaves, in ways that outlast their objects. */
 const EXTENSIONS = /^\/registry\/apiextensions\.k8s\.io\//;
+/** After a run with more of these, the controllers may lag so far that they bring some back after the last look. */
+const WORKLOADS = /^\/registry\/(deployments|replicasets|pods)\//;
+const MOST_WORKLOADS = 200;
 const ADMISSION = /^\/registry\/(validating|mutating)/;
 /** The API server reloads admission policies once a second. */
 const ADMISSION_RELOAD_MS = 1500;
@@ -59,6 +62,7 @@ export async function putBack(etcdUrl: string, wanted: Snapshot, keys: string[])
 export async function restoreSnapshot(etcdUrl: string, wanted: Snapshot): Promise<boolean> {
   const keys = await changedKeys(etcdUrl, wanted);
   if (keys.some((key) => EXTENSIONS.test(key))) return false;
+  if (keys.filter((key) => WORKLOADS.test(key)).length > MOST_WORKLOADS) return false;
   const waves = Map.groupBy(keys, (key) => WAVES.findIndex((wave) => wave.test(key)));
   for (const wave of WAVES.keys()) await putBack(etcdUrl, wanted, waves.get(wave) ?? []);
   if (keys.some((key) => ADMISSION.test(key))) await realSleep(ADMISSION_RELOAD_MS);
