@@ -108,6 +108,7 @@ export const CLUSTER_RULES: readonly ClusterRule[] = [
 /** The rest of it. A role that was applied by hand may lack these, and a drain's report then says what it skipped. */
 export const OPTIONAL_RULES: readonly ClusterRule[] = [
   { apiGroups: [''], resources: ['pods/status'], verbs: ['patch'] },
+  { apiGroups: [''], resources: ['nodes'], verbs: ['delete'] },
 ];
 
 /** Our hooks' heartbeat timeout. AWS holds an instance for 100 times this, up to 48 hours. */

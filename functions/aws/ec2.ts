@@ -24,6 +24,7 @@ function instancesIn({ Reservations = [] }: { Reservations?: ec2.Reservation[] }
       privateDnsName: instance.PrivateDnsName || undefined,
       vpcId: instance.VpcId,
       isSpot: instance.InstanceLifecycle === 'spot',
+      image: instance.ImageId,
     },
   ]);
 }
@@ -76,7 +77,7 @@ export async function readTemplate(group: Template, signal: AbortSignal): Promis
     known.set(key, resolved);
     return resolved;
   };
-  const own = group.overrides.map(async ({ type, source }) => ({ type, source: source && (await resolve(source)) }));
+  const own = group.overrides.map(async (it) => ({ ...it, source: it.source && (await resolve(it.source)) }));
   const [source, overrides] = await Promise.all([resolve(group.source), Promise.all(own)]);
   return { source, overrides };
 }

@@ -22,12 +22,13 @@ function toMember(instance: asg.Instance): Member {
     zone: instance.AvailabilityZone,
     type: instance.InstanceType,
     source: toSource(instance.LaunchTemplate, instance.LaunchConfigurationName),
+    image: instance.ImageId,
+    isProtected: instance.ProtectedFromScaleIn,
   };
 }
 
 function toGroup(group: asg.AutoScalingGroup): Group {
   const { LaunchTemplateSpecification: mixed, Overrides = [] } = group.MixedInstancesPolicy?.LaunchTemplate ?? {};
-  const overrides = Overrides.map(({ InstanceType: type, LaunchTemplateSpecification: own }) => ({ type, own }));
   const countsUnits = (group.DesiredCapacityType ?? 'units') === 'units';
   return {
     name: group.AutoScalingGroupName ?? '',
@@ -39,7 +40,12 @@ function toGroup(group: asg.AutoScalingGroup): Group {
     retainsAbandoned: group.InstanceLifecyclePolicy?.RetentionTriggers?.TerminateHookAbandon === 'retain',
     tags: Object.fromEntries((group.Tags ?? []).map(({ Key, Value }) => [Key, Value])),
     source: toSource(mixed ?? group.LaunchTemplate, group.LaunchConfigurationName),
-    overrides: overrides.map(({ type, own }) => ({ type, source: own && toSource(own) })),
+    overrides: Overrides.map(({ InstanceType: type, LaunchTemplateSpecification: own, ImageId: image }) => ({
+      type,
+      source: own && toSource(own),
+      image,
+    })),
+    zones: group.AvailabilityZones ?? [],
     weighted: !countsUnits || Overrides.some(({ WeightedCapacity }) => Number(WeightedCapacity ?? 1) !== 1),
     suspended: (group.SuspendedProcesses ?? []).flatMap(({ ProcessName }) => ProcessName ?? []),
   };

@@ -1,8 +1,14 @@
-import { CoreV1Api, CustomObjectsApi, type KubernetesObject, setHeaderOptions } from '@kubernetes/client-node';
-import type { Attachment, Pdb } from '../model/index.ts';
+import {
+  CoreV1Api,
+  CustomObjectsApi,
+  type KubernetesObject,
+  setHeaderOptions,
+  type V1ReplicaSet,
+} from '@kubernetes/client-node';
+import type { Attachment, Controller, Pdb } from '../model/index.ts';
 import { request, unlessCode } from './cluster-error.ts';
 import type { Connection } from './connection.ts';
-import { toAttachment, toPdb } from './convert.ts';
+import { toAttachment, toController, toPdb } from './convert.ts';
 import { EventLog } from './event-log.ts';
 import { NodeClient } from './node-client.ts';
 import { listAll } from './paging.ts';
@@ -59,6 +65,14 @@ export class Cluster {
     const fetch = (page: object) => this.#groups.listNamespacedCustomObject({ ...page, ...query }, options);
     const read = ({ metadata }: KubernetesObject): string | undefined => metadata?.uid;
     return new Set((await listAll({ what: `${query.plural} in ${namespace}`, path: '', fetch, read })).items);
+  }
+
+  /** A namespace's ReplicaSets or StatefulSets. */
+  async controllers(namespace: string, kind: 'ReplicaSet' | 'StatefulSet'): Promise<readonly Controller[]> {
+    const query = { group: 'apps', version: 'v1', plural: `${kind.toLowerCase()}s`, namespace };
+    const fetch = (page: object) => this.#groups.listNamespacedCustomObject({ ...page, ...query });
+    const read = (raw: V1ReplicaSet): Controller => toController(kind, raw);
+    return (await listAll({ what: `${query.plural} in ${namespace}`, path: '', fetch, read })).items;
   }
 
   #list<Raw, T>(group: string, plural: string, read: (raw: Raw) => T): Promise<Watchable<T>> {

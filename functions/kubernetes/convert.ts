@@ -1,6 +1,15 @@
 // From the objects of the API to those of `model/`.
-import type { V1Node, V1Pod, V1PodDisruptionBudget, V1Toleration, V1VolumeAttachment } from '@kubernetes/client-node';
-import type { Attachment, Namespaced, Node, Pdb, Pod } from '../model/index.ts';
+import type {
+  KubernetesObject,
+  V1Node,
+  V1Pod,
+  V1PodDisruptionBudget,
+  V1PodSpec,
+  V1ReplicaSet,
+  V1Toleration,
+  V1VolumeAttachment,
+} from '@kubernetes/client-node';
+import type { Attachment, Controller, Namespaced, Node, Pdb, Pod } from '../model/index.ts';
 
 const CRITICAL_PRIORITY = 2_000_000_000;
 
@@ -9,7 +18,7 @@ function timeOf(timestamp: Date | string | undefined): number | undefined {
   return timestamp ? new Date(timestamp).getTime() : undefined;
 }
 
-function identityOf({ metadata }: V1Pod | V1PodDisruptionBudget): Namespaced {
+function identityOf({ metadata }: KubernetesObject): Namespaced {
   return { namespace: metadata?.namespace ?? '', name: metadata?.name ?? '', uid: metadata?.uid ?? '' };
 }
 
@@ -17,6 +26,13 @@ function toleratesCordon({ key, operator, value, effect }: V1Toleration): boolea
   if (effect && effect !== 'NoSchedule') return false;
   if (!key) return operator === 'Exists';
   return key === 'node.kubernetes.io/unschedulable' && (operator === 'Exists' || !value);
+}
+
+function placementOf({ nodeSelector: matchLabels, affinity }: Partial<V1PodSpec>): Pick<Pod, 'meantFor' | 'placement'> {
+  const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  const named = terms?.[0]?.matchFields?.find(({ key, operator }) => key === 'metadata.name' && operator === 'In');
+  const placement = terms?.map(({ matchExpressions }) => ({ matchLabels, matchExpressions }));
+  return { meantFor: named?.values?.[0], placement: placement ?? (matchLabels && [{ matchLabels }]) };
 }
 
 /** Reads a Node as the API gives it. */
@@ -42,13 +58,17 @@ export function toNode({ metadata, spec, status }: V1Node): Node {
 export function toPod(pod: V1Pod): Pod {
   const { metadata, spec, status } = pod;
   const controller = metadata?.ownerReferences?.find((owner) => owner.controller);
+  const unscheduled = status?.conditions?.find(({ type, status }) => type === 'PodScheduled' && status === 'False');
   const createdAt = timeOf(metadata?.creationTimestamp) ?? 0;
   return {
     ...identityOf(pod),
     labels: metadata?.labels ?? {},
-    controller: controller && { kind: controller.kind, uid: controller.uid },
+    controller: controller && { kind: controller.kind, uid: controller.uid, name: controller.name },
     annotations: metadata?.annotations ?? {},
     nodeName: spec?.nodeName || undefined,
+    unschedulable: unscheduled && (unscheduled.message ?? unscheduled.reason),
+    ...placementOf(spec ?? {}),
+    spreadsStrictly: spec?.topologySpreadConstraints?.some((it) => it.whenUnsatisfiable === 'DoNotSchedule'),
     createdAt,
     startedAt: timeOf(status?.startTime) ?? createdAt,
     graceSeconds: spec?.terminationGracePeriodSeconds ?? 30,
@@ -65,6 +85,18 @@ export function toPod(pod: V1Pod): Pod {
     claims: (spec?.volumes ?? []).flatMap(({ name, ephemeral, persistentVolumeClaim }) =>
       ephemeral ? `${metadata?.name}-${name}` : (persistentVolumeClaim?.claimName ?? []),
     ),
+  };
+}
+
+/** Reads a ReplicaSet, or what a StatefulSet has in common with one. One that is being deleted wants no pod. */
+export function toController(kind: string, { metadata, spec }: V1ReplicaSet): Controller {
+  const parent = metadata?.ownerReferences?.find((owner) => owner.controller);
+  return {
+    ...identityOf({ metadata }),
+    kind,
+    parent: parent && { kind: parent.kind, name: parent.name },
+    replicas: metadata?.deletionTimestamp ? 0 : (spec?.replicas ?? 1),
+    parentReplicas: Number(metadata?.annotations?.['deployment.kubernetes.io/desired-replicas']) || undefined,
   };
 }
 

@@ -54,6 +54,13 @@ export class PodClient {
     return listAll({ what: `the pods on ${nodeName}`, path: '/api/v1/pods', query, fetch, read: toPod });
   }
 
+  /** The pods that are bound to no Node. */
+  unscheduled(): Promise<Watchable<Pod>> {
+    const query = { fieldSelector: 'spec.nodeName=' };
+    const fetch = (page: object) => this.#core.listPodForAllNamespaces(page);
+    return listAll({ what: 'unscheduled pods', path: '/api/v1/pods', query, fetch, read: toPod });
+  }
+
   /** The pods of a namespace that a selector selects, on any node. */
   selected(namespace: string, selector: V1LabelSelector): Promise<Watchable<Pod>> {
     const query = { labelSelector: formatSelector(selector) };

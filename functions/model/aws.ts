@@ -20,6 +20,9 @@ export interface Member {
   readonly zone?: string;
   readonly type?: string;
   readonly source?: Source;
+  /** Auto Scaling gives it only for an image that an override or a new root volume brought. */
+  readonly image?: string;
+  readonly isProtected?: boolean;
 }
 
 /** An Auto Scaling group. */
@@ -36,7 +39,9 @@ export interface Group {
   readonly tags: Readonly<Record<string, string | undefined>>;
   readonly source: Source;
   /** Of its mixed instances policy. One without a type selects by attributes. */
-  readonly overrides: readonly { readonly type?: string; readonly source?: Source }[];
+  readonly overrides: readonly { readonly type?: string; readonly source?: Source; readonly image?: string }[];
+  /** The zones that it launches in. */
+  readonly zones: readonly string[];
   /** Whether its capacity is counted in anything but instances. */
   readonly weighted: boolean;
   /** The names of its suspended processes. */
@@ -59,6 +64,7 @@ export interface Instance {
   readonly privateDnsName?: string;
   readonly vpcId?: string;
   readonly isSpot?: boolean;
+  readonly image?: string;
 }
 
 /** One instance's wait at one hook. */
@@ -92,4 +98,7 @@ export interface Activity {
   readonly description: string;
   readonly startedAt: number;
   readonly ended: boolean;
+  readonly endedAt?: number;
+  /** It is a launch that a hook abandoned. */
+  readonly abandoned?: boolean;
 }

@@ -27,9 +27,17 @@ export type Namespaced = { readonly namespace: string; readonly name: string; re
 export interface Pod extends Namespaced {
   readonly labels: Readonly<Record<string, string>>;
   readonly annotations: Readonly<Record<string, string>>;
-  readonly controller?: { readonly kind: string; readonly uid: string };
+  readonly controller?: { readonly kind: string; readonly uid: string; readonly name?: string };
   /** Absent until it is scheduled. */
   readonly nodeName?: string;
+  /** The scheduler's reason, while it finds no node for the pod. */
+  readonly unschedulable?: string;
+  /** The one Node that its affinity names, as that of a DaemonSet's pod does. */
+  readonly meantFor?: string;
+  /** Where it needs a Node with certain labels: selectors, of which one must match. */
+  readonly placement?: readonly V1LabelSelector[];
+  /** It has a topology spread constraint that the scheduler may not break. */
+  readonly spreadsStrictly?: boolean;
   readonly createdAt: number;
   readonly startedAt: number;
   readonly graceSeconds: number;
@@ -49,6 +57,16 @@ export interface Pod extends Namespaced {
   readonly runsToCompletion: boolean;
   /** The names of its PersistentVolumeClaims. */
   readonly claims: readonly string[];
+}
+
+/** A ReplicaSet or a StatefulSet. */
+export interface Controller extends Namespaced {
+  readonly kind: string;
+  /** What controls it in turn, such as a Deployment. */
+  readonly parent?: { readonly kind: string; readonly name: string };
+  readonly replicas: number;
+  /** What its Deployment wanted in all when it last scaled it. */
+  readonly parentReplicas?: number;
 }
 
 /** A PodDisruptionBudget. */

@@ -1,6 +1,14 @@
 // What a new node still lacks, and what of an earlier boot must be cleared from it.
 import type { V1Taint } from '@kubernetes/client-node';
-import { type LaunchSettings, listSome, type Node, type NodeChange, nameOf, type Pod } from '../../model/index.ts';
+import {
+  clip,
+  type LaunchSettings,
+  listSome,
+  type Node,
+  type NodeChange,
+  nameOf,
+  type Pod,
+} from '../../model/index.ts';
 
 const KUBERNETES_TAINTS = [
   'node.kubernetes.io/not-ready',
@@ -10,6 +18,7 @@ const KUBERNETES_TAINTS = [
   'node.cloudprovider.kubernetes.io/uninitialized',
   'node.cloudprovider.kubernetes.io/shutdown',
 ];
+const PRESSURE_TAINTS = ['disk', 'memory', 'pid'].map((what) => `node.kubernetes.io/${what}-pressure`);
 const TO_BE_DELETED = 'ToBeDeletedByClusterAutoscaler';
 const DELETION_CANDIDATE = 'DeletionCandidateOfClusterAutoscaler';
 
@@ -18,17 +27,26 @@ export function isReadySince(node: Node, bootedAt: number): boolean {
   return node.ready && node.reportedAt >= Math.floor(bootedAt / 1000) * 1000;
 }
 
-/** What a Ready Node still lacks, if anything. */
+/** The taints by which a Node says that it is short of disk, memory or PIDs, and so takes no pod. */
+export function pressureOn({ taints }: Node): string[] {
+  return PRESSURE_TAINTS.filter((pressure) => taints.some(({ key }) => key === pressure));
+}
+
+/** What a Ready Node still lacks, if anything. `pods` are its own, and any that are bound to no Node. */
 export function whatItLacks(node: Node, pods: Iterable<Pod>, gate: LaunchSettings): string | undefined {
   const startup = [...KUBERNETES_TAINTS, ...gate.startupTaints];
   const taints = [...new Set(node.taints.map(({ key }) => key))].filter((key) => startup.includes(key));
   if (taints.length > 0) return `start-up taints to go (${listSome(taints)})`;
+  if (pressureOn(node).length > 0) return `pressure taints to go (${listSome(pressureOn(node))})`;
 
   const labels = Object.entries(gate.requiredLabels).filter(([key, value]) => node.labels[key] !== value);
   if (labels.length > 0) return `required labels (${listSome(labels.map(([key, value]) => `${key}=${value}`))})`;
 
   const daemons = [...pods].filter((pod) => pod.controller?.kind === 'DaemonSet' && !pod.ready);
-  return daemons.length > 0 ? `DaemonSet pods to be Ready (${listSome(daemons.map(nameOf))})` : undefined;
+  const own = daemons.filter(({ nodeName, meantFor = node.name }) => nodeName !== undefined || meantFor === node.name);
+  const named = (pod: Pod): string =>
+    pod.unschedulable ? `${nameOf(pod)}, which cannot be scheduled: ${clip(pod.unschedulable, 200)}` : nameOf(pod);
+  return own.length > 0 ? `DaemonSet pods to be Ready (${listSome(own.map(named))})` : undefined;
 }
 
 /** Removes what Cluster Autoscaler left when it sent the instance to the pool. Its taints hold their time, in seconds. */
