@@ -21,6 +21,9 @@ import { createWorld } from './world.ts';
 /** How long after its last step a run without `until` may go on. The longest action lasts 48 hours. */
 const PATIENCE_HOURS = 50;
 
+/** How long before `startsAt` the set-up begins. */
+const SET_UP_MS = 3600_000;
+
 /** The cluster's endpoint as the product sees it, and a token that may do anything there. */
 export interface ClusterAccess {
   readonly url: string;
@@ -80,6 +83,12 @@ async function startWorkloads(stage: Stage, pacer: Pacer): Promise<void> {
   await pacer.runUntil(podsHaveStarted);
 }
 
+async function waitForStart(startsAt: number, pacer: Pacer): Promise<void> {
+  const leftMs = startsAt - Date.now();
+  if (leftMs < 0) throw new InputError('With startsAt, the stack and the pods must be up within an hour');
+  await pacer.during(new Promise((resolve) => setTimeout(resolve, leftMs)));
+}
+
 async function play(stage: Stage, pacer: Pacer, realSpeed: boolean): Promise<Report> {
   const { world, scenario, cloud, cluster } = stage;
   const zero = world.recorder.start();
@@ -103,8 +112,8 @@ async function play(stage: Stage, pacer: Pacer, realSpeed: boolean): Promise<Rep
   return world.recorder.report({
     nodes: cluster.nodes.records(),
     instances: [...instances.values()].map((instance) => {
-      const { id, group, state, power } = instance;
-      return { id, group: group.name, state, stale: isStale(instance), power };
+      const { id, group, zone, state, power } = instance;
+      return { id, group: group.name, zone, state, stale: isStale(instance), power };
     }),
     groups: [...groups.values()].map((group) => ({
       name: group.name,
@@ -136,7 +145,8 @@ export async function runScenario(scenario: Scenario, options: RunOptions = {}):
   // Before the clock is installed, since a build takes real time and is no part of the run.
   const synthesize = await prepareAssemblies(scenario, rig, { onProgress, tamper, signal });
   signal?.throwIfAborted();
-  const clock = new Clock();
+  const { startsAt } = scenario;
+  const clock = startsAt === undefined ? new Clock() : Clock.startingAt(startsAt - SET_UP_MS);
   resources.defer(clock.install());
   const world = createWorld(onEntry);
   const { activity, recorder } = world;
@@ -164,6 +174,7 @@ export async function runScenario(scenario: Scenario, options: RunOptions = {}):
   await deployStack(stage, pacer, assembly, tamper ? undefined : options.rig?.replays);
   onProgress('Joining the nodes and starting the pods');
   await startWorkloads(stage, pacer);
+  if (startsAt !== undefined) await waitForStart(startsAt, pacer);
   if (options.warm) await cloud.lambda.warmUp(options.warm.name, options.warm.count);
   const report = play(stage, pacer, realSpeed);
   if (alongside && cloud.eks.endpoint)

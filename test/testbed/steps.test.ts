@@ -58,3 +58,52 @@ test('Lambda and Auto Scaling carry out a call whose reply they lose, and the ca
   expect([closedBy, ...completions.map(({ status }) => status)]).toEqual(['product', 200, 400]);
   expect(executions.find(({ machine }) => machine === 'drain').endedAt).toBeGreaterThan(closedAt + 10);
 });
+
+test('testbed/later-unready-after takes down a pod that started after time zero, in the cluster too', async () => {
+  const annotations = { 'testbed/later-unready-after': '20s' };
+  const spec = { minAvailable: 1, selector: { matchLabels: { tier: 'web' } } };
+  const budget = { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata: { name: 'web' }, spec };
+  const web = (name) => ({ ...pod(name), metadata: { name, labels: { app: name, tier: 'web' }, annotations } });
+  const { pods } = await run({
+    manifests: [web('first'), budget],
+    timeline: [
+      { at: 0, apply: [web('later')] },
+      { at: 40, evictPods: { node: 'a', labels: { app: 'first' } } },
+    ],
+    until: 50,
+  });
+  expect(pods[0]).toMatchObject({ unreadyAt: null, signalledAt: null });
+  expect(pods[1].unreadyAt - pods[1].readyAt).toBeCloseTo(20, -1);
+});
+
+test("a group's tags, template and room are what the scenario says", async () => {
+  const { groups, instances, nodes, pods } = await run({
+    instances: [{ id: 'i-0a', node: 'a', zone: 'us-east-1c', allocatable: { pods: 1 } }],
+    groups: [{ name: 'workers', tags: { old: 'x', kept: 'x' }, allocatable: { pods: 2 } }],
+    manifests: ['p', 'q', 'r', 's'].map((name) => pod(name)),
+    timeline: [
+      { at: 0, tag: 'workers', tags: { old: null, new: 'y' } },
+      { at: 0, newTemplate: 'workers', labels: { image: 'new' }, joinsAfter: 1 },
+      { at: 0, resize: 'workers', desired: 2 },
+    ],
+  });
+  expect(groups[0].tags).toEqual({ kept: 'x', new: 'y' });
+  expect(instances.map(({ zone, stale }) => `${zone} ${stale}`)).toEqual(['us-east-1c true', 'us-east-1c false']);
+  expect(nodes.map(({ labels }) => labels.image)).toEqual([undefined, 'new']);
+  expect(pods.map(({ node }) => node === 'a')).toEqual([true, false, false]);
+});
+
+test.each(['2021-03-28T00:30:00Z', '2041-10-27T02:30:00+02:00'])('startsAt %s is time zero', async (startsAt) => {
+  let zero;
+  const timeline = [{ at: 0, terminate: 'i-0a' }];
+  const scenario = parseScenario(
+    { startsAt, instances: [{ id: 'i-0a', node: 'a' }], manifests: [pod('p')], timeline },
+    'inline',
+  );
+  const onEntry = ({ seconds }) => {
+    zero ??= Date.now() - seconds * 1000;
+  };
+  const { executions, pods } = await runScenario(scenario, { rig, onEntry });
+  expect(Math.abs(zero - Date.parse(startsAt))).toBeLessThan(1000);
+  expect([executions[0].status, pods[0].signalledBy]).toEqual(['SUCCEEDED', 'eviction']);
+});

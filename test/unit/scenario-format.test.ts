@@ -37,6 +37,11 @@ test.each([
   [{ timeline: [{ at: 0, deploy: { config: { groups: [] } } }] }, 'clusterName'],
   [{ instances: [{ id, count: 2 }] }, 'count needs an id'],
   [{ manifests: [pod({ 'testbed/detach': '1s' })] }, 'testbed/detach: unknown key'],
+  [{ timeline: [{ at: 0, tag: 'batch', tags: {} }] }, 'no group batch'],
+  [{ timeline: [{ at: 0, tag: 'workers' }] }, 'tags: is required'],
+  [{ instances: [{ id, image: 'new' }] }, 'image: must be an image id'],
+  [{ instances: [{ id, allocatable: { memory: 'lots' } }] }, 'memory: must be a quantity'],
+  [{ startsAt: '2027-03-28T00:30:00' }, 'startsAt: must be a time with a zone'],
   [{ release: 129088 }, 'release: must name a commit'],
   [{ release: '' }, 'release: must name a commit'],
   [{ release: 'v1', config: { groups: ['workers'] } }, 'clusterName'],
@@ -153,6 +158,13 @@ describe('an expectation', () => {
     const moved = report();
     Object.assign(moved.pods[2], { signalledAt: 6, signalledBy: 'eviction' });
     expect(unmetExpectations({ movesAtMost: 1 }, moved)).toEqual([expect.stringMatching(/new .* move 2/)]);
+  });
+
+  test('serving does not count a pod that has crashed', () => {
+    const crashed = report();
+    crashed.pods[2].unreadyAt = 6;
+    const serving = [{ labels: { app: 'web' }, atLeast: 1 }];
+    expect(unmetExpectations({ serving }, crashed)).toEqual([expect.stringContaining('found 0 at 6 s')]);
   });
 
   test('never holds when a step was not taken', () => {

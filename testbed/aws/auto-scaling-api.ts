@@ -101,11 +101,12 @@ export function autoScalingApi(autoScaling: AutoScaling): Service {
     }
     if (ShouldDecrementDesiredCapacity === undefined) throw invalid('ShouldDecrementDesiredCapacity is required');
     const { id, group } = instance;
+    const isHeld = group.refusesToTerminateLaunching && instance.state === 'Pending:Wait';
     const decrement = String(ShouldDecrementDesiredCapacity) === 'true';
     if (isRetained(instance)) {
       if (decrement) throw invalid(`The instance ${id} is retained, so desired capacity cannot be decremented`);
     } else if (isWarm(instance)) throw invalid(`The instance ${id} is in a warm pool`);
-    else if (!capacityOf(group).includes(instance)) {
+    else if (isHeld || !capacityOf(group).includes(instance)) {
       throw new AwsError(400, 'ScalingActivityInProgress', `A scaling activity is in progress for instance ${id}`);
     } else if (decrement && group.desired <= group.min) {
       throw invalid("Terminating the instance without replacement would violate the group's min size constraint");

@@ -22,7 +22,8 @@ function template({ templateId, name }: Group, version: number | string): object
   return { LaunchTemplateId: templateId, LaunchTemplateName: name, Version: String(version) };
 }
 
-function describeInstance({ id, zone, state, power, group, version }: Instance) {
+function describeInstance(instance: Instance) {
+  const { id, zone, state, power, group, version, image } = instance;
   return {
     InstanceId: id,
     InstanceType: 'm7g.large',
@@ -30,7 +31,9 @@ function describeInstance({ id, zone, state, power, group, version }: Instance) 
     LifecycleState: state,
     HealthStatus: power === 'terminated' ? 'Unhealthy' : 'Healthy',
     LaunchTemplate: template(group, version),
-    ProtectedFromScaleIn: false,
+    // Auto Scaling gives the image only of an instance that an override launched.
+    ImageId: group.overrideImage && image,
+    ProtectedFromScaleIn: instance.protected,
   };
 }
 
@@ -54,7 +57,10 @@ function describePool({ pool }: Group): object | undefined {
 
 function describeGroup(group: Group, withInstances: boolean): object {
   const specification = template(group, group.versionAs === 'number' ? group.version : group.versionAs);
-  const mixed = { LaunchTemplateSpecification: specification, Overrides: [{ InstanceType: 'm7g.large' }] };
+  const mixed = {
+    LaunchTemplateSpecification: specification,
+    Overrides: [{ InstanceType: 'm7g.large', ImageId: group.overrideImage }],
+  };
   const members = group.instances.filter((instance) => !isGone(instance) && !isWarm(instance));
   return {
     AutoScalingGroupName: group.name,

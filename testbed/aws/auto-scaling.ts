@@ -4,6 +4,7 @@ import { REGION } from './account.ts';
 import type { BusEvent } from './event.ts';
 import {
   type Boot,
+  bootIn,
   capacityOf,
   emptiestZone,
   type Group,
@@ -13,6 +14,7 @@ import {
   isRetained,
   isWarm,
   newGroup,
+  nextBoot,
   victimOf,
 } from './group.ts';
 import { MOVES, type Move } from './moves.ts';
@@ -25,6 +27,8 @@ export interface InstanceSpec extends Boot {
   readonly zone?: string;
   readonly age?: number;
   readonly stale?: boolean;
+  readonly image?: string;
+  readonly protected?: boolean;
   /** It rests in the warm pool. */
   readonly warm?: boolean;
 }
@@ -87,13 +91,16 @@ export class AutoScaling extends EventEmitter<Events> {
   launch(spec: InstanceSpec, how: { from?: 'WarmPool'; to?: 'WarmPool'; deliver: number }): void {
     const warm = this.instances.get(spec.id) ?? (how.from && this.add({ ...spec, warm: true }));
     if (!warm) {
-      const instance = this.#create(spec);
+      const instance = this.#create({
+        ...spec,
+        allocatable: spec.allocatable ?? this.group(spec.group).boot.allocatable,
+      });
       if (how.to) instance.group.pool ??= {};
       else this.#grow(instance.group);
       this.#start(instance, how.to ? MOVES.launchIntoPool : MOVES.launch, how.deliver);
     } else if (isPooled(warm)) {
       this.#grow(warm.group);
-      warm.boot = { ...bootIn(spec), node: spec.node ?? warm.boot.node };
+      warm.boot = { node: warm.boot.node, allocatable: nextBoot(warm).allocatable, ...bootIn(spec) };
       this.#start(warm, MOVES.launchFromPool, how.deliver);
     } else if (warm.state === 'Warmed:Pending:Wait') this.#oncePooled.set(warm, () => this.launch(spec, how));
     else this.#say(`cannot launch ${warm.id}, which is ${warm.state}`);
@@ -107,7 +114,7 @@ export class AutoScaling extends EventEmitter<Events> {
       this.#say(`has nothing to do: ${instance.id} is ${state}`);
       return;
     }
-    if (!replace && capacityOf(group).includes(instance)) group.desired--;
+    if (!replace && capacityOf(group).includes(instance)) group.desired = Math.max(0, group.desired - 1);
     if (to) group.pool ??= {};
     if (launching) launching.close('ABANDON', null);
     else if (isWarm(instance)) this.#move(instance, MOVES.terminateFromPool, deliver);
@@ -140,7 +147,7 @@ export class AutoScaling extends EventEmitter<Events> {
   keepCapacity(group: Group): void {
     while (capacityOf(group).length < group.desired) {
       const warm = group.instances.find((instance) => isPooled(instance) && instance.power !== 'terminated');
-      if (warm) warm.boot = { ...group.boot, node: warm.boot.node };
+      if (warm) warm.boot = nextBoot(warm);
       this.#start(warm ?? this.#createOwn(group, emptiestZone(group)), warm ? MOVES.launchFromPool : MOVES.launch);
     }
     while (capacityOf(group).length > group.desired) {
@@ -163,6 +170,8 @@ export class AutoScaling extends EventEmitter<Events> {
       group,
       zone,
       version: group.version - Number(stale),
+      image: spec.image ?? (stale ? undefined : group.overrideImage),
+      protected: spec.protected ?? false,
       launchedAt: Date.now() - age,
       state: 'InService',
       power: 'running',
@@ -207,7 +216,8 @@ export class AutoScaling extends EventEmitter<Events> {
     } else if (move === MOVES.replaceRootVolume) {
       this.#switchOff(instance, 'stopped');
       instance.version = instance.group.version;
-      instance.boot = { ...instance.group.boot, node: instance.boot.node };
+      instance.image = instance.group.overrideImage;
+      instance.boot = nextBoot(instance);
       this.#start(instance, MOVES.returnWithNewVolume);
     } else if (move.destination === 'EC2') {
       this.#enter(instance, 'Terminated');
@@ -239,8 +249,4 @@ export class AutoScaling extends EventEmitter<Events> {
   #say(text: string): void {
     this.#world.recorder.say('Auto Scaling', text);
   }
-}
-
-function bootIn({ node, labels, taints, joinsAfter, readyAfter }: Boot): Boot {
-  return { node, labels, taints, joinsAfter, readyAfter };
 }

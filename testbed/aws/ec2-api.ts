@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { arn, VPC_ID } from './account.ts';
 import type { AutoScaling } from './auto-scaling.ts';
-import type { Group, Instance } from './group.ts';
+import { type Group, type Instance, imageOfVersion } from './group.ts';
 import { anyMatches } from './policy.ts';
 import { AwsError, listOf, page, type Service } from './service.ts';
 
@@ -32,6 +32,7 @@ function privateDnsName({ id, boot, power }: Instance): string {
 function describe(instance: Instance): object {
   return {
     instanceId: instance.id,
+    imageId: instance.image ?? imageOfVersion(instance.version),
     instanceState: stateOf(instance),
     instanceLifecycle: instance.spot ? 'spot' : undefined,
     launchTime: new Date(Math.floor(instance.launchedAt / 1000) * 1000),
@@ -129,7 +130,7 @@ export function ec2Api(autoScaling: AutoScaling): Service {
             launchTemplateName: name,
             versionNumber: version,
             defaultVersion: version === latest,
-            launchTemplateData: { imageId: `ami-${String(version).padStart(17, '0')}` },
+            launchTemplateData: { imageId: imageOfVersion(version) },
           })),
         };
       },

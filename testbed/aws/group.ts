@@ -9,6 +9,7 @@ export interface Boot {
   readonly node?: string;
   readonly labels?: Record<string, string>;
   readonly taints?: V1Taint[];
+  readonly allocatable?: { readonly cpu?: string; readonly memory?: string; readonly pods?: string };
   readonly joinsAfter?: number;
   readonly readyAfter?: number;
 }
@@ -58,8 +59,14 @@ export interface Group {
   /** Whether its lifecycle policy keeps an instance whose terminate action is abandoned. */
   retain: boolean;
   refreshing: boolean;
+  /** Whether the API refuses to terminate an instance that waits at a launch hook. */
+  refusesToTerminateLaunching: boolean;
+  /** The image that its mixed instances policy's override names. */
+  overrideImage?: string;
   /** For the instances that it launches by itself. */
   boot: Boot;
+  /** What that was under each earlier version of the template, oldest first. */
+  readonly formerBoots: { readonly version: number; readonly boot: Boot }[];
   pool?: WarmPool;
 }
 
@@ -70,6 +77,10 @@ export interface Instance {
   readonly zone: string;
   /** Of the launch template. */
   version: number;
+  /** Its image, unless that is its template version's. */
+  image?: string;
+  /** From scale-in. */
+  readonly protected: boolean;
   /** When it was last started. */
   launchedAt: number;
   /** Its lifecycle state in Auto Scaling. */
@@ -99,7 +110,9 @@ export function newGroup(name: string): Group {
     mixed: false,
     retain: false,
     refreshing: false,
+    refusesToTerminateLaunching: false,
     boot: {},
+    formerBoots: [],
   };
 }
 
@@ -116,8 +129,30 @@ export const isWarm = ({ state }: Instance): boolean => state.startsWith('Warmed
 export const isPooled = ({ state }: Instance): boolean => /^Warmed:(Stopped|Running|Hibernated)$/.test(state);
 /** Whether the group's lifecycle policy has kept it. */
 export const isRetained = ({ state }: Instance): boolean => state.endsWith(':Retained');
-/** Whether it was launched from an older version of the template. */
-export const isStale = ({ version, group }: Instance): boolean => version !== group.version;
+/** Whether it was launched from an older version of the template, or runs another image than the override's. */
+export const isStale = ({ version, image, group }: Instance): boolean =>
+  version !== group.version || (group.overrideImage !== undefined && image !== group.overrideImage);
+
+/** The image of a version of any template. */
+export const imageOfVersion = (version: number): string => `ami-${String(version).padStart(17, '0')}`;
+
+/** The keys of a Boot that something has, and no others. */
+export function bootIn({ node, labels, taints, allocatable, joinsAfter, readyAfter }: Boot): Boot {
+  const all = Object.entries({ node, labels, taints, allocatable, joinsAfter, readyAfter });
+  return Object.fromEntries(all.filter(([, value]) => value !== undefined));
+}
+
+/** Adds a version to a group's template. Its instances boot as before, but for `changes`. */
+export function addVersion(group: Group, changes: Boot): void {
+  group.formerBoots.push({ version: group.version++, boot: group.boot });
+  group.boot = { ...group.boot, ...bootIn(changes) };
+}
+
+/** How an instance boots when its group starts it again: by its own version of the template, with its name and size. */
+export function nextBoot({ group, version, boot: { node, allocatable } }: Instance): Boot {
+  const { boot } = group.formerBoots.find((former) => former.version >= version) ?? group;
+  return { ...boot, ...bootIn({ node, allocatable }) };
+}
 
 /** The instances that count toward desired capacity. */
 export function capacityOf({ instances }: Group): Instance[] {
@@ -136,10 +171,10 @@ export function emptiestZone(group: Group): string {
   return [...zones].sort((a, b) => size(a) - size(b))[0] ?? `${REGION}a`;
 }
 
-/** The default termination policy: the fullest zone, then the oldest template, then the oldest instance. */
+/** The default termination policy: the fullest zone, then the oldest template, then the oldest unprotected instance. */
 export function victimOf(group: Group): Instance | undefined {
   const size = sizeOfZone(group);
   return capacityOf(group)
-    .filter(({ state }) => state === 'InService')
+    .filter((instance) => instance.state === 'InService' && !instance.protected)
     .sort((a, b) => size(b.zone) - size(a.zone) || a.version - b.version || a.launchedAt - b.launchedAt)[0];
 }

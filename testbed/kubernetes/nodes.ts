@@ -29,6 +29,8 @@ export interface Registration {
   readonly name: string;
   readonly labels?: Record<string, string>;
   readonly taints?: V1Taint[];
+  /** Where its room differs from the default. */
+  readonly allocatable?: Record<string, string | undefined>;
   readonly unschedulable?: boolean;
   /** Unknown is for the Node that an instance left when it stopped. No kubelet answers for it. */
   readonly ready: ReadyStatus;
@@ -69,10 +71,11 @@ export class Nodes {
     };
     const times = { lastHeartbeatTime: timestamp(reportedAt), lastTransitionTime: timestamp(reportedAt) };
     const conditions = [{ type: 'Ready', status: ready, ...CONDITIONS[ready], ...times }];
+    const room = { ...CAPACITY, ...registration.allocatable };
     const node = {
       metadata: { name, labels: { ...standard, ...labels } },
       spec: { providerID: `aws:///${zone}/${instanceId}`, taints, unschedulable },
-      status: { capacity: CAPACITY, allocatable: CAPACITY, conditions, nodeInfo: { bootID: randomUUID() } },
+      status: { capacity: room, allocatable: room, conditions, nodeInfo: { bootID: randomUUID() } },
     } as unknown as V1Node;
     if (ready !== 'Unknown') this.#answer(name, instanceId);
     if (this.#view.nodes.get(name)) await this.#admin.call('DELETE', `${NODES}/${name}`).catch(ignoreRace);

@@ -30,6 +30,7 @@ export class SimulatedPod {
   readonly #behaviour: Behaviour;
   #pod: V1Pod;
   #startup?: NodeJS.Timeout;
+  #crash?: NodeJS.Timeout;
   #exit?: NodeJS.Timeout;
   #shutdown?: NodeJS.Timeout;
   #exitsAt?: number;
@@ -61,6 +62,7 @@ export class SimulatedPod {
       labels,
       boundAt: Date.now(),
       readyAt: null,
+      unreadyAt: null,
       signalledAt: null,
       graceSeconds: null,
       signalledBy: null,
@@ -99,7 +101,8 @@ export class SimulatedPod {
       containerStatuses: this.#containers({ running: { startedAt } }, false),
     });
     this.scheduleExit();
-    const startupMs = this.#behaviour[this.#world.recorder.zero === undefined ? 'startupMs' : 'laterStartupMs'];
+    const isLater = this.#world.recorder.zero !== undefined;
+    const startupMs = this.#behaviour[isLater ? 'laterStartupMs' : 'startupMs'];
     if (startupMs === Number.POSITIVE_INFINITY) return;
     this.#startup = setTimeout(() => {
       this.#stopStarting();
@@ -107,6 +110,7 @@ export class SimulatedPod {
       this.#say(`is Ready on node ${this.node}`);
       const containerStatuses = this.#containers({ running: { startedAt } }, true);
       this.#setStatus({ conditions: readiness(true), containerStatuses });
+      if (isLater) this.#scheduleCrash(startedAt);
     }, startupMs);
   }
 
@@ -160,8 +164,10 @@ export class SimulatedPod {
     const postponed = this.#postponed;
     this.#postponed = undefined;
     if (!postponed) return;
-    this.#world.recorder.workloads.setReady(this.#record, true);
-    if (this.#record.readyAt !== null) this.#setStatus({ conditions: readiness(true) });
+    if (this.#record.unreadyAt === null) {
+      this.#world.recorder.workloads.setReady(this.#record, true);
+      if (this.#record.readyAt !== null) this.#setStatus({ conditions: readiness(true) });
+    }
     for (const act of postponed) act();
   }
 
@@ -185,6 +191,18 @@ export class SimulatedPod {
     else act();
   }
 
+  #scheduleCrash(startedAt: string): void {
+    const { laterReadyForMs } = this.#behaviour;
+    if (laterReadyForMs === Number.POSITIVE_INFINITY) return;
+    this.#crash = setTimeout(() => {
+      this.#record.unreadyAt = Date.now();
+      this.#world.recorder.workloads.setReady(this.#record, false);
+      this.#say('is no longer Ready');
+      const containerStatuses = this.#containers({ running: { startedAt } }, false);
+      this.#setStatus({ conditions: readiness(false), containerStatuses });
+    }, laterReadyForMs);
+  }
+
   #scheduleShutdown(graceSeconds: number): void {
     if (this.#record.ended) {
       this.#remove();
@@ -202,6 +220,7 @@ export class SimulatedPod {
 
   #end(how: keyof typeof ENDINGS): void {
     this.#stopStarting();
+    clearTimeout(this.#crash);
     clearTimeout(this.#exit);
     clearTimeout(this.#shutdown);
     this.#record.endedAt = Date.now();

@@ -142,6 +142,7 @@ export class Cluster {
     const { name, labels } = life.pod;
     const never = {
       readyAt: null,
+      unreadyAt: null,
       signalledAt: null,
       graceSeconds: null,
       signalledBy: null,

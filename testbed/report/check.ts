@@ -47,8 +47,8 @@ function checkLists(expect: Expectations, report: Report): string[] {
 }
 
 /** A pod serves from when it is Ready until it is signalled or ends. */
-function stopsServingAt({ signalledAt, endedAt }: PodRecord): number {
-  return Math.min(signalledAt ?? Number.POSITIVE_INFINITY, endedAt ?? Number.POSITIVE_INFINITY);
+function stopsServingAt({ unreadyAt, signalledAt, endedAt }: PodRecord): number {
+  return Math.min(...[unreadyAt, signalledAt, endedAt].map((time) => time ?? Number.POSITIVE_INFINITY));
 }
 
 function checkServing({ serving = [] }: Expectations, report: Report): string[] {

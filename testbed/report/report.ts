@@ -38,6 +38,8 @@ export interface PodRecord {
   labels: Record<string, string>;
   boundAt: number;
   readyAt: number | null;
+  /** When it crashed, and lost its Ready condition for good. */
+  unreadyAt: number | null;
   signalledAt: number | null;
   graceSeconds: number | null;
   signalledBy: 'eviction' | 'delete' | 'other' | null;
@@ -77,6 +79,7 @@ export interface NodeRecord {
 interface InstanceRecord {
   id: string;
   group: string;
+  zone: string;
   state: string;
   stale: boolean;
   power: 'running' | 'stopped' | 'terminated';

@@ -5,6 +5,7 @@ import { durationMs, durationOrNeverMs } from './duration.ts';
 const annotations = z.strictObject({
   'testbed/startup': durationOrNeverMs.default(1000),
   'testbed/later-startup': durationOrNeverMs.optional(),
+  'testbed/later-unready-after': durationOrNeverMs.default(Number.POSITIVE_INFINITY),
   'testbed/shutdown': durationOrNeverMs.default(1000),
   'testbed/exit-at': durationMs.optional(),
 });
@@ -26,6 +27,8 @@ export interface Behaviour {
   readonly startupMs: number;
   /** For a pod that starts after time zero. */
   readonly laterStartupMs: number;
+  /** How long such a pod stays Ready. */
+  readonly laterReadyForMs: number;
   readonly shutdownMs: number;
   /** From time zero. */
   readonly exitAtMs?: number;
@@ -37,6 +40,7 @@ export function readBehaviour(all: object | undefined, subject: string): Behavio
   return {
     startupMs: read['testbed/startup'],
     laterStartupMs: read['testbed/later-startup'] ?? read['testbed/startup'],
+    laterReadyForMs: read['testbed/later-unready-after'],
     shutdownMs: read['testbed/shutdown'],
     exitAtMs: read['testbed/exit-at'],
   };

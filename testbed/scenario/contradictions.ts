@@ -2,7 +2,7 @@ import type { Scenario } from './schema.ts';
 import type { Step } from './steps.ts';
 
 const ON_INSTANCE = ['terminate', 'spot', 'replaceRootVolume', 'kill', 'complete', 'abort', 'deregister'];
-const ON_GROUP = ['resize', 'newTemplate', 'deleteHook'];
+const ON_GROUP = ['resize', 'newTemplate', 'tag', 'deleteHook'];
 const MACHINES = ['drain', 'launch', 'interruption', 'intake', 'rotate'];
 /** The ids of the instances that groups launch by themselves. */
 const OWN_LAUNCH = /^i-0f0{10}[0-9a-f]{5}$/;

@@ -27,12 +27,24 @@ const taint = z.strictObject({
   effect: z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']),
 });
 
+const NOT_A_QUANTITY = 'must be a quantity, such as 4, 500m or 16Gi';
+const quantity = z
+  .union([z.string(), z.number()], NOT_A_QUANTITY)
+  .transform(String)
+  .pipe(z.string().regex(/^\d+(\.\d+)?(m|k|[MGTPE]|[KMGTPE]i)?$/, NOT_A_QUANTITY));
+
+const imageId = z.string().regex(/^ami-[0-9a-z]+$/, 'must be an image id, such as ami-0000000000000000a');
+
 /** What a Node registers with. */
-const labelsAndTaints = { labels: z.record(z.string(), z.string()).optional(), taints: z.array(taint).optional() };
+const registration = {
+  labels: z.record(z.string(), z.string()).optional(),
+  taints: z.array(taint).optional(),
+  allocatable: z.strictObject({ cpu: quantity, memory: quantity, pods: quantity }).partial().optional(),
+};
 
 /** How an instance that starts becomes a Ready Node. */
 export const boot = {
-  ...labelsAndTaints,
+  ...registration,
   joinsAfter: durationOrNeverMs.optional(),
   readyAfter: durationOrNeverMs.optional(),
 };
@@ -45,9 +57,11 @@ const instance = z
     spare: z.boolean().default(false),
     age: durationMs.default(3600_000),
     zone: z.string().optional(),
-    ...labelsAndTaints,
+    ...registration,
     unschedulable: z.boolean().optional(),
     stale: z.boolean().default(false),
+    image: imageId.optional(),
+    protected: z.boolean().default(false),
     warm: z.boolean().default(false),
     count,
   })
@@ -77,6 +91,8 @@ export const group = z.strictObject({
   min: z.int().min(0).optional(),
   max: z.int().min(0).optional(),
   retain: z.boolean().default(false),
+  refusesToTerminateLaunching: z.boolean().default(false),
+  overrideImage: imageId.optional(),
   refreshing: z.boolean().default(false),
   hookHeartbeatTimeout: heartbeatTimeout.optional(),
   version: z.enum(['$Latest', '$Default', 'number']).default('$Latest'),

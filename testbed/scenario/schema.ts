@@ -11,6 +11,10 @@ export function scenarioIn(folder: string) {
   return z.strictObject({
     description: z.string().optional(),
     release: releaseName,
+    startsAt: z.iso
+      .datetime({ offset: true, error: 'must be a time with a zone, such as 2027-03-28T00:30:00Z' })
+      .transform((text) => Date.parse(text))
+      .optional(),
     config: z.unknown().default({ clusterName: 'demo', groups: ['workers'] }),
     instances: instances.default([]),
     groups: z.array(group).default([]),

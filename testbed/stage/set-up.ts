@@ -1,4 +1,5 @@
 // Puts in place what a scenario says exists before time zero.
+import { bootIn } from '../aws/group.ts';
 import { hookFrom } from '../aws/hooks.ts';
 import { TRANSITIONS } from '../aws/lifecycle-action.ts';
 import { groupNames } from '../scenario/contradictions.ts';
@@ -13,9 +14,16 @@ export function createAccount({ scenario, cloud }: Stage): void {
   for (const spec of scenario.classicLoadBalancers) cloud.loadBalancers.addClassic(spec);
   for (const name of groupNames(scenario)) autoScaling.group(name);
   for (const { name, retain, refreshing, version, mixed, tags, ...rest } of scenario.groups) {
-    const { labels, taints, joinsAfter, readyAfter } = rest;
-    const boot = { labels, taints, joinsAfter, readyAfter };
-    const group = Object.assign(autoScaling.group(name), { retain, refreshing, mixed, boot, versionAs: version });
+    const { overrideImage, refusesToTerminateLaunching } = rest;
+    const group = Object.assign(autoScaling.group(name), {
+      retain,
+      refreshing,
+      refusesToTerminateLaunching,
+      overrideImage,
+      mixed: mixed || overrideImage !== undefined,
+      boot: bootIn(rest),
+      versionAs: version,
+    });
     for (const [key, value] of Object.entries(tags)) group.tags.set(key, { value, propagates: true });
   }
   for (const { name, group = scenario.firstGroup, transition, heartbeatTimeout } of scenario.otherHooks) {

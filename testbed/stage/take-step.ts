@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { InputError } from '../../infra/config/input-error.ts';
 import { serviceEvent } from '../aws/event.ts';
 import type { Execution } from '../aws/execution.ts';
-import type { Instance } from '../aws/group.ts';
+import { addVersion, type Instance } from '../aws/group.ts';
 import { TRANSITIONS } from '../aws/lifecycle-action.ts';
 import { listOf, selects } from '../aws/service.ts';
 import { formatSeconds } from '../report/format.ts';
@@ -124,8 +124,18 @@ const STEPS: { readonly [Name in Step['step']]: (step: StepOf<Name>, stage: Stag
     say(stage, `sets group ${name} to ${group.desired} of at most ${group.max}`);
     stage.cloud.autoScaling.keepCapacity(group);
   },
-  newTemplate({ newTemplate: name }, stage) {
-    say(stage, `gives group ${name} version ${++stage.cloud.autoScaling.group(name).version} of its template`);
+  newTemplate(step, stage) {
+    const group = stage.cloud.autoScaling.group(step.newTemplate);
+    addVersion(group, step);
+    say(stage, `gives group ${group.name} version ${group.version} of its template`);
+  },
+  tag({ tag: name, tags }, stage) {
+    const group = stage.cloud.autoScaling.group(name);
+    for (const [key, value] of Object.entries(tags)) {
+      say(stage, value === null ? `removes the tag ${key} from group ${name}` : `tags group ${name} ${key}=${value}`);
+      if (value === null) group.tags.delete(key);
+      else group.tags.set(key, { value, propagates: group.tags.get(key)?.propagates ?? false });
+    }
   },
   complete({ complete: id, result }, stage) {
     const instance = instanceIn(stage, id);

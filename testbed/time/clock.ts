@@ -85,6 +85,13 @@ export class Clock {
     this.#offset = new BigInt64Array(buffer);
   }
 
+  /** A clock that reads this time now, which may be in the past. */
+  static startingAt(time: number): Clock {
+    const clock = new Clock();
+    Atomics.store(clock.#offset, 0, BigInt(time - realNow()));
+    return clock;
+  }
+
   get offsetMs(): number {
     return Number(Atomics.load(this.#offset, 0));
   }
