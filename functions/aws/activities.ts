@@ -7,14 +7,26 @@ type Query = asg.DescribeScalingActivitiesType;
 /** Before its hook, an instance may spend an hour leaving the load balancers that are attached to its group. */
 const OLDEST_OPEN_MS = (LONGEST_HOLD_SECONDS + 3600) * 1000;
 
+function toActivity(activity: asg.Activity): Activity {
+  const { ActivityId: id = '', Description: description = '', StartTime, EndTime, StatusCode } = activity;
+  return {
+    id,
+    instanceId: /\bi-[0-9a-z]+/.exec(description)?.[0],
+    description,
+    startedAt: StartTime?.getTime() ?? 0,
+    ended: Boolean(EndTime),
+    endedAt: EndTime?.getTime(),
+    // Only the message tells this from a launch that a scale-in cancelled.
+    abandoned: description.startsWith('Launching') && /abandon/i.test(activity.StatusMessage ?? ''),
+    succeeded: StatusCode === 'Successful',
+  };
+}
+
 /** They come newest first, so the paging stops at the first page that ends before `since`. */
 async function describe(query: Query, since: number, abortSignal: AbortSignal): Promise<Activity[]> {
   const activities: Activity[] = [];
   for await (const page of asg.paginateDescribeScalingActivities({ client: autoScaling }, query, { abortSignal })) {
-    for (const { ActivityId: id = '', Description: description = '', StartTime, EndTime } of page.Activities ?? []) {
-      const instanceId = /\bi-[0-9a-z]+/.exec(description)?.[0];
-      activities.push({ id, instanceId, description, startedAt: StartTime?.getTime() ?? 0, ended: Boolean(EndTime) });
-    }
+    activities.push(...(page.Activities ?? []).map(toActivity));
     if ((activities.at(-1)?.startedAt ?? since) < since) break;
   }
   return activities;
@@ -24,6 +36,11 @@ async function describe(query: Query, since: number, abortSignal: AbortSignal): 
 export async function openActivities(group: string, now: number, signal: AbortSignal): Promise<Activity[]> {
   const recent = await describe({ AutoScalingGroupName: group }, now - OLDEST_OPEN_MS, signal);
   return recent.filter(({ ended }) => !ended).sort((a, b) => b.startedAt - a.startedAt);
+}
+
+/** A group's activities since a time, and perhaps some older ones. */
+export function activitiesSince(group: string, since: number, signal: AbortSignal): Promise<Activity[]> {
+  return describe({ AutoScalingGroupName: group }, since, signal);
 }
 
 /** By instance, when it was last drawn from a group's warm pool, for those drawn since a time. */

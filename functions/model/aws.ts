@@ -101,4 +101,5 @@ export interface Activity {
   readonly endedAt?: number;
   /** It is a launch that a hook abandoned. */
   readonly abandoned?: boolean;
+  readonly succeeded?: boolean;
 }

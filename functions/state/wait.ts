@@ -113,6 +113,8 @@ const fields = stored({
   /** Only of a launch: when its last good pass ended, and why we cannot vouch for all of it, if we cannot. */
   seenAt: time,
   gap: text,
+  /** Only of a launch that follows an abandoned one: its time, in place of launch.timeout. */
+  extendedSeconds: time,
 });
 
 /** A stored format. A launch shares it with a drain, because it drains a node that joins on its way to the warm pool. */

@@ -25,6 +25,15 @@ const ungated = { launch: { enabled: false } };
 const toPool = { event: { destination: 'WarmPool' } };
 const stale = { outcome: 'stale', message: 'Something else closed the action.' };
 const tainted = (...keys) => ({ node: aNode({ taints: keys.map((key) => ({ key, effect: 'NoSchedule' })) }) });
+const settled = { completeSince: at(8), confirmedAfter: at(10) };
+const confirms = (since, after) => ({ ...does('confirm', { node, after: at(after) }), completeSince: at(since) });
+const unbound = (meantFor, kind = 'DaemonSet') => ({
+  ...aPod('logs', kind, false),
+  meantFor,
+  unschedulable: 'No cpu.',
+});
+const ourCordon = { 'eks-node-lifecycle/cordoned': '2026-12-01T10:00:05Z' };
+const cordonedByUs = { node: aNode({ unschedulable: true, annotations: ourCordon }), heartbeat: 'open' };
 const starting = tainted('node.kubernetes.io/not-ready');
 
 describe('a launch', () => {
@@ -61,6 +70,7 @@ describe('a watch', () => {
 describe('the gate', () => {
   const unready = waits('node a to report Ready');
   const passes = settles(10, 12);
+  const asks = does('ask-step', { node, by: at(50) });
   const labelled = (labels) => ({ launch: { requiredLabels: { gpu: 'on', cni: 'up' } }, node: aNode({ labels }) });
   const daemons = [aPod('cni', 'DaemonSet', false), aPod('dns', 'DaemonSet', true), aPod('csi', 'DaemonSet', false)];
 
@@ -78,6 +88,15 @@ describe('the gate', () => {
       'node.cloudprovider.kubernetes.io/uninitialized',
       'node.cloudprovider.kubernetes.io/shutdown',
     ].map((key) => [`waits for the taint ${key} to go`, tainted(key), waits(`start-up taints to go (${key})`)]),
+    ...['disk', 'memory', 'pid']
+      .map((what) => `node.kubernetes.io/${what}-pressure`)
+      .map((key) => [`waits for the taint ${key} to go`, tainted(key), waits(`pressure taints to go (${key})`)]),
+    [
+      'waits for a DaemonSet pod that cannot be scheduled',
+      { ...settled, unscheduled: [unbound('a')] },
+      waits('DaemonSet pods to be Ready (kube-system/logs, which cannot be scheduled: No cpu.)'),
+    ],
+    ['blames nobody else for a cordon of ours', cordonedByUs, waits('our own cordon of node a to go')],
     [
       'waits for launch.startupTaints, and names each once',
       { ...tainted('booting', 'dedicated', 'booting'), launch: { startupTaints: ['booting'] } },
@@ -101,10 +120,25 @@ describe('the gate', () => {
     ['ignores other pods that are not Ready', { pods: [aPod('web', 'ReplicaSet', false), aPod('bare')] }, passes],
     ['lets a complete Node settle for 2 s', { completeSince: at(10), now: 11.999 }, settles(10, 12)],
     ['starts those 2 s again when something lacks', { ...starting, completeSince: at(9) }, watches(50)],
-    ['asks launchCheck after them', { completeSince: at(8) }, does('ask-step', { node, by: at(50) })],
-    ['skips them when it cannot watch', { watchBroke: true }, does('ask-step', { node, by: at(50) })],
-    ['gives launchCheck until the timeout', { completeSince: 0, now: 590 }, does('ask-step', { node, by: at(600) })],
-    ['gives launchCheck at least 5 s', { completeSince: 0, now: 599 }, does('ask-step', { node, by: at(604) })],
+    ['reads afresh after them', { completeSince: at(8) }, confirms(8, 10)],
+    ['waits them out when it cannot watch', { watchBroke: true }, confirms(10, 12)],
+    ['waits out the rest when its watch breaks', { completeSince: at(9), watchBroke: true }, confirms(9, 11)],
+    [
+      'does not count a read from before they began again',
+      { ...settled, completeSince: at(11), now: 13 },
+      confirms(11, 13),
+    ],
+    ['asks launchCheck once that read lacks nothing', settled, asks],
+    ["ignores another node's unscheduled pod", { ...settled, unscheduled: [unbound('b'), unbound(undefined)] }, asks],
+    ['ignores an unscheduled pod of no DaemonSet', { ...settled, unscheduled: [unbound('a', 'Job')] }, asks],
+    [
+      'goes by the bound pod when it is in both lists',
+      { ...settled, unscheduled: [unbound('a')], pods: [aPod('logs', 'DaemonSet', true)] },
+      asks,
+    ],
+    ['watches a cordon of ours', cordonedByUs, watches(50)],
+    ['gives launchCheck until the timeout', { ...settled, now: 590 }, does('ask-step', { node, by: at(600) })],
+    ['gives launchCheck at least 5 s', { ...settled, now: 599 }, does('ask-step', { node, by: at(604) })],
     [
       'polls a launchCheck that is not done',
       { launchCheck: { notDone: 'no GPU' } },
@@ -124,6 +158,25 @@ describe('the gate', () => {
   ])('%s', decides);
 });
 
+describe('a launch whose instance', () => {
+  const warned = (at) => aNode({ unschedulable: true, annotations: { 'eks-node-lifecycle/reclaimed-at': at } });
+  const reclaimed = { node: warned('2026-12-01T10:02:00Z') };
+  const taken = endsWith('node-lost', 'EC2 is taking Spot instance i-0a back');
+  const destroyed = endsWith('node-lost', 'Instance i-0a was stopped or terminated');
+  const is = (power, isSpot = false) => ({ ...searching, instance: { power, isSpot } });
+
+  test.each([
+    ['has a Spot warning ends as lost', reclaimed, taken],
+    ['has one ends so before its Node is Ready', { node: { ...reclaimed.node, ready: false } }, taken],
+    ['has one ends so although launchCheck is done', { ...reclaimed, launchCheck: {} }, taken],
+    ['has one from an earlier boot goes on', { node: warned('2026-12-01T09:00:00Z') }, does('heartbeat')],
+    ['has been terminated ends as lost', is('terminated'), destroyed],
+    ['has been terminated is not abandoned at the timeout', { ...is('terminated'), now: 600 }, destroyed],
+    ['is Spot and has been stopped ends as lost', is('off', true), destroyed],
+    ['is still shown as stopped on its way from the pool goes on', is('off'), watches(50)],
+  ])('%s', decides);
+});
+
 describe('at launch.timeout, the gate', () => {
   const TIMED_OUT = 'launch.timeout passed while waiting for';
   const peer = aNode({ name: 'b', instanceId: 'i-0b' });
@@ -136,6 +189,9 @@ describe('at launch.timeout, the gate', () => {
       'unverified',
       `The instance goes on unchecked, because ${TIMED_OUT} a kubelet, and ${doubt}. Check that its Node turns Ready.`,
     );
+  const readsHistory = does('read-history', { since: at(-6 * 3600) });
+  const description = 'Launching a new EC2 instance: i-0z';
+  const earlier = { instanceId: 'i-0z', description, startedAt: at(-610), endedAt: at(-10), abandoned: true };
   const alone = unverified('no other managed instance is a Ready Node');
   const abandoned = ends(
     'not-ready',
@@ -144,6 +200,29 @@ describe('at launch.timeout, the gate', () => {
 
   test.each([
     ['has waited until the last millisecond', { node: undefined, now: 599.999 }, waits('its Node to register')],
+    ['first reads what became of earlier launches', { history: undefined, ...notReady }, readsHistory],
+    ['reads that for a Ready Node too', { history: undefined, ...starting }, readsHistory],
+    [
+      'does not read it when launch.timeout is an hour',
+      { history: undefined, ...searching, launch: { timeoutSeconds: 3600 }, now: 3600 },
+      does('recheck', { lacked: 'its Node to register' }),
+    ],
+    [
+      'extends a launch that follows an abandoned one',
+      { ...notReady, history: { activities: [earlier] } },
+      does('extend', { extension: { seconds: 1200, note: expect.stringContaining('the launch of i-0z') } }),
+    ],
+    ['goes on watching one that it has extended', { ...notReady, state: { extendedSeconds: 1200 } }, watches(640)],
+    [
+      'extends it once, and then abandons it',
+      { ...listing(peer), managed, history: { activities: [earlier] }, state: { extendedSeconds: 1200 }, now: 1200 },
+      endsWith('not-ready', 'The extended launch.timeout passed'),
+    ],
+    [
+      'spares a launch when the earlier ones cannot be read',
+      { ...listing(peer), managed, history: { activities: [], fault: 'throttled' } },
+      unverified('we could not learn whether it is due more time (throttled)'),
+    ],
     ['lets in a Node that lacks something', starting, degraded('start-up taints to go (node.kubernetes.io/not-ready)')],
     [
       'lets in a Node with launchCheck undone',
@@ -165,7 +244,7 @@ describe('at launch.timeout, the gate', () => {
       { ...listing(aNode({ name: 'earlier', reportedAt: at(-60) }), notReady.node), managed },
       alone,
     ],
-  ])('%s', (title, given, decision) => decides(title, { now: 600, ...given }, decision));
+  ])('%s', (title, given, decision) => decides(title, { now: 600, history: { activities: [] }, ...given }, decision));
 });
 
 describe('a launch into the warm pool', () => {

@@ -1,6 +1,6 @@
 // A launch, and its limits. Times are epoch milliseconds.
-import type { Ending, Instance, Result, Settings, State } from '../../model/index.ts';
-import { POLL_MS, waitingUntil } from '../../model/index.ts';
+import type { Ending, Instance, Outcome, Result, Settings, State } from '../../model/index.ts';
+import { noted, POLL_MS, waitingUntil } from '../../model/index.ts';
 import type { LifecycleEvent } from '../../state/events.ts';
 import { endedState, waitingState } from '../../state/execution.ts';
 import type { WaitState } from '../../state/wait.ts';
@@ -14,6 +14,8 @@ import {
   withClosure,
   withOverrides,
 } from '../drain/index.ts';
+import type { Extension } from './extension.ts';
+import type { LaunchAction, LaunchDecision } from './types.ts';
 
 /** A launch is watched without a break for this long, which costs less than the transitions that polling would. */
 export const WATCHED_MS = 15 * 60_000;
@@ -28,6 +30,12 @@ export interface Launch extends Wait {
   readonly intoPool: boolean;
 }
 
+/** The decision to take one action. */
+export const act = (action: LaunchAction): LaunchDecision => ({ actions: [action] });
+
+/** The decision to end. */
+export const end = (outcome: Outcome, message: string): LaunchDecision => ({ result: { outcome, message } });
+
 /** The end of a launch whose group has no gate. */
 export const UNGATED: Ending = { outcome: 'ungated', message: 'launch.enabled is false, so nothing was checked.' };
 
@@ -37,12 +45,21 @@ export function unverified(because: string): Ending {
   return { outcome: 'unverified', message };
 }
 
+/** All of launch.timeout is for the node, so the completion comes on top. */
+const withCompletion = (seconds: number): number => seconds + COMPLETION_MS / 1000;
+
+/** What changes in a launch that is given more time. */
+export function extended({ state }: Launch, { seconds, note }: Extension): Pick<Launch, 'allowedSeconds' | 'state'> {
+  const warnings = noted(state.warnings, [note]);
+  return { allowedSeconds: withCompletion(seconds), state: { ...state, extendedSeconds: seconds, warnings } };
+}
+
 /** A launch as a pass that starts now finds it. */
 export function launchOf(event: LifecycleEvent, settings: Settings, state: WaitState, now: number): Launch {
   const { action, startedAt, origin, destination } = event;
   const intoPool = destination === 'WarmPool';
-  // All of launch.timeout is for the node, so the completion comes on top.
-  const allowedSeconds = allowedSecondsOf('launch', destination, settings) + (intoPool ? 0 : COMPLETION_MS / 1000);
+  const bySettings = allowedSecondsOf('launch', destination, settings);
+  const allowedSeconds = intoPool ? bySettings : withCompletion(state.extendedSeconds ?? bySettings);
   const unseenMs = now - (state.seenAt ?? startedAt);
   const gap = state.gap ?? (unseenMs > LONGEST_UNSEEN_MS ? 'we did not watch all of it' : undefined);
   const { instanceId, group } = action;

@@ -1,6 +1,7 @@
 // What a new node still lacks, and what of an earlier boot must be cleared from it.
 import type { V1Taint } from '@kubernetes/client-node';
 import {
+  ANNOTATIONS,
   clip,
   type LaunchSettings,
   listSome,
@@ -8,7 +9,9 @@ import {
   type NodeChange,
   nameOf,
   type Pod,
+  ROTATION_KEYS,
 } from '../../model/index.ts';
+import { annotatedTime, isBeingReclaimed } from '../node-changes.ts';
 
 const KUBERNETES_TAINTS = [
   'node.kubernetes.io/not-ready',
@@ -32,6 +35,11 @@ export function pressureOn({ taints }: Node): string[] {
   return PRESSURE_TAINTS.filter((pressure) => taints.some(({ key }) => key === pressure));
 }
 
+/** Whether a pod that is not bound is a DaemonSet's for this Node. */
+export function isMeantFor({ controller, meantFor }: Pod, node: Node): boolean {
+  return controller?.kind === 'DaemonSet' && meantFor === node.name;
+}
+
 /** What a Ready Node still lacks, if anything. `pods` are its own, and any that are bound to no Node. */
 export function whatItLacks(node: Node, pods: Iterable<Pod>, gate: LaunchSettings): string | undefined {
   const startup = [...KUBERNETES_TAINTS, ...gate.startupTaints];
@@ -47,6 +55,12 @@ export function whatItLacks(node: Node, pods: Iterable<Pod>, gate: LaunchSetting
   const named = (pod: Pod): string =>
     pod.unschedulable ? `${nameOf(pod)}, which cannot be scheduled: ${clip(pod.unschedulable, 200)}` : nameOf(pod);
   return own.length > 0 ? `DaemonSet pods to be Ready (${listSome(own.map(named))})` : undefined;
+}
+
+/** Whether a Spot warning or a rotation is draining the Node of a launch, so that our changes to it are no leftovers. */
+export function isBeingDrained(node: Node, launchedAt: number, now: number): boolean {
+  const isByRotation = ROTATION_KEYS.group in node.annotations;
+  return isBeingReclaimed(node, now) || (isByRotation && (annotatedTime(node, ANNOTATIONS.cordoned) ?? 0) > launchedAt);
 }
 
 /** Removes what Cluster Autoscaler left when it sent the instance to the pool. Its taints hold their time, in seconds. */
