@@ -20,6 +20,7 @@ import { notifies, ourCluster, ourUserSteps, readSettings } from '../runtime/env
 import { abortAt, abortWithin, type Invocation, RETURN_MS } from '../runtime/handler.ts';
 import type { Reach } from '../runtime/index.ts';
 import { amendState, askIfOpen, keepOpen, logger, runWaitPass, warnOf, whyNotRetain } from '../runtime/index.ts';
+import { noteIfNodeWillStay } from '../runtime/warm-node.ts';
 import { readLifecycleEvent, readSpotWarning } from '../state/events.ts';
 import { waitStateSchema } from '../state/wait.ts';
 import { drainNode } from './index.ts';
@@ -136,7 +137,9 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
     if (node) logger.appendKeys({ node: node.name });
     // The first pass may have met a fault before it saw the pods.
     const cordonOnly = step === 'cordon' || (drain.action && drain.state.longestGraceSeconds === undefined);
-    return (await drainNode(drain, { ...ec2, node, cordonOnly }, scope)).result;
+    const { result } = await drainNode(drain, { ...ec2, node, cordonOnly }, scope);
+    if (drain.comesBack && !drain.renews) await noteIfNodeWillStay(drain, result, scope);
+    return result;
   };
 
   return runWaitPass(drain, input, invocation, {

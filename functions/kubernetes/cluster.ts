@@ -13,6 +13,7 @@ import { EventLog } from './event-log.ts';
 import { NodeClient } from './node-client.ts';
 import { listAll } from './paging.ts';
 import { PodClient } from './pod-client.ts';
+import { isAllowed } from './rights.ts';
 import { type Watchable, Watcher } from './watcher.ts';
 
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
@@ -27,11 +28,14 @@ export class Cluster {
   readonly events: EventLog;
   /** Makes a Watcher. Dispose of it before the pass ends. */
   readonly watcher: () => Watcher;
+  /** Whether we have that right, which is optional. */
+  readonly mayDeleteNodes: () => Promise<boolean>;
   readonly #core: CoreV1Api;
   readonly #groups: CustomObjectsApi;
 
   constructor(connection: Connection) {
     this.watcher = () => new Watcher(connection);
+    this.mayDeleteNodes = () => isAllowed(connection, { group: '', resource: 'nodes', verb: 'delete' });
     this.#core = connection.makeApiClient(CoreV1Api);
     // It serves any API group, which keeps four more clients out of the bundle.
     this.#groups = connection.makeApiClient(CustomObjectsApi);

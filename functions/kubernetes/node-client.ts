@@ -1,6 +1,6 @@
 import { type CoreV1Api, PatchStrategy, setHeaderOptions } from '@kubernetes/client-node';
-import { type Instance, liveliest, type Node, type NodeChange } from '../model/index.ts';
-import { ClusterError, request, unlessCode } from './cluster-error.ts';
+import { describeError, type Instance, liveliest, type Node, type NodeChange } from '../model/index.ts';
+import { ClusterError, denialIn, hasCode, request, unlessCode } from './cluster-error.ts';
 import { toNode } from './convert.ts';
 import { listAll } from './paging.ts';
 import type { Watchable } from './watcher.ts';
@@ -72,6 +72,18 @@ export class NodeClient {
     const merge = setHeaderOptions('Content-Type', PatchStrategy.MergePatch);
     const patch = this.#core.patchNode({ name: node.name, body: { metadata, spec: { unschedulable, taints } } }, merge);
     return request(`Patching node ${node.name}`, patch).then(toNode, unlessCode(404, 409));
+  }
+
+  /** Deletes a Node unless it has changed or gone since it was read. A missing right or an admission policy may refuse. */
+  async tryDelete({ name, uid, resourceVersion }: Node): Promise<'deleted' | 'changed' | { refused: string }> {
+    const body = { preconditions: { uid, resourceVersion } };
+    try {
+      await request(`Deleting node ${name}`, this.#core.deleteNode({ name, body }));
+      return 'deleted';
+    } catch (error) {
+      if (hasCode(error, 404) || hasCode(error, 409)) return 'changed';
+      return { refused: hasCode(error, 403) ? describeError(error) : denialIn(error) };
+    }
   }
 
   /** Changes a Node until `wanted` asks for no more. Resolves with it as it is then, or undefined when it has gone. */

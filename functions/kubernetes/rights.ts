@@ -1,4 +1,4 @@
-import { AuthorizationV1Api } from '@kubernetes/client-node';
+import { AuthorizationV1Api, type V1ResourceAttributes } from '@kubernetes/client-node';
 import pMap from 'p-map';
 import { CLUSTER_RULES } from '../model/index.ts';
 import { request } from './cluster-error.ts';
@@ -7,6 +7,13 @@ import type { Connection } from './connection.ts';
 const CONCURRENT_REVIEWS = 5;
 /** A review of rules must name a namespace. In one that does not exist, only cluster-wide rules apply. */
 const NO_NAMESPACE = 'eks-node-lifecycle-nowhere';
+
+/** Whether the caller has one right, by whatever means. It throws a ClusterError on a fault. */
+export async function isAllowed(connection: Connection, resourceAttributes: V1ResourceAttributes): Promise<boolean> {
+  const body = { spec: { resourceAttributes } };
+  const review = connection.makeApiClient(AuthorizationV1Api).createSelfSubjectAccessReview({ body });
+  return (await request('Checking our rights', review)).status?.allowed === true;
+}
 
 /** The rights of our ClusterRole that the caller lacks, such as `patch nodes`. It throws a ClusterError on a fault. */
 export async function missingRights(connection: Connection): Promise<string[]> {
@@ -22,9 +29,7 @@ export async function missingRights(connection: Connection): Promise<string[]> {
     const onResource = rules.filter((rule) => rule.apiGroups?.includes(group) && rule.resources?.includes(path));
     if (onResource.some(({ verbs }) => verbs.includes(verb))) return [];
     const [resource, subresource] = path.split('/');
-    const body = { spec: { resourceAttributes: { group, resource, subresource, verb } } };
-    const { status } = await request('Checking our rights', api.createSelfSubjectAccessReview({ body }));
-    return status?.allowed ? [] : [`${verb} ${path}`];
+    return (await isAllowed(connection, { group, resource, subresource, verb })) ? [] : [`${verb} ${path}`];
   };
   return (await pMap(needed, review, { concurrency: CONCURRENT_REVIEWS })).flat();
 }

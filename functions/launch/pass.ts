@@ -9,6 +9,7 @@ import {
   unverified,
 } from '../policy/launch/launch.ts';
 import { abortAt, amendState, type Invocation, keepOpen, readSettings, runWaitPass } from '../runtime/index.ts';
+import { noteIfNodeWillStay } from '../runtime/warm-node.ts';
 import { readLifecycleEvent } from '../state/events.ts';
 import { waitStateSchema } from '../state/wait.ts';
 import { driveLaunch } from './driver.ts';
@@ -32,7 +33,10 @@ export function launchPass({ state: input }: PassRequest, invocation: Invocation
       const settled = needsCluster(launch) ? await keepOpen(launch, invocation.startedAt, signal) : UNGATED;
       if (settled) return settled;
       const scope = await reach();
-      return scope ? driveLaunch(launch, scope) : unverified('the cluster does not exist');
+      if (!scope) return unverified('the cluster does not exist');
+      const result = await driveLaunch(launch, scope);
+      if (launch.intoPool) await noteIfNodeWillStay(launch, result, scope);
+      return result;
     },
     afterFault(fault, now) {
       const { result, gap } = decideLaunchFault(fault, launch, now);

@@ -74,6 +74,8 @@ export const isLaunching: Question = inStage('launching');
 export const isCapacity: Question = inStage('launching', 'serving', 'renewing');
 /** At rest in the warm pool. */
 export const isResting: Question = inStage('resting');
+/** At rest there, and to boot afresh when it leaves. */
+export const isStopped: Question = ({ state }) => state === 'Warmed:Stopped';
 /** On its way into the warm pool. */
 export const isWarming: Question = inStage('warming');
 /** In the warm pool, or on its way there. */

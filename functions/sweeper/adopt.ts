@@ -1,6 +1,6 @@
 // Finds the instances that wait at a hook with no execution to look after them, and starts one.
 import pMap from 'p-map';
-import { complete, heartbeat, membersOf, openActivities } from '../aws/index.ts';
+import { complete, heartbeat, openActivities } from '../aws/index.ts';
 import { executionsSince, instancesInWork, readExecution, startExecution } from '../aws/step-functions.ts';
 import type { Group, Member, Transition } from '../model/index.ts';
 import { ENV, isRetained, isWaiting, movesWaiting, SERVICE_NAME, seedState } from '../model/index.ts';
@@ -8,6 +8,7 @@ import { decideAdoption, type Orphan, orphansOf, QUICK_ATTEMPTS, slowAttemptAt }
 import { environment, logger, measure, ourHooks, readSettings, whyNotRetain } from '../runtime/index.ts';
 import type { RawLifecycleEvent } from '../state/events.ts';
 import { resumedState } from '../state/wait.ts';
+import { sweptMembers } from './members.ts';
 
 /** Few, because drains need the same rate limit. */
 const CONCURRENT_CALLS = 3;
@@ -101,7 +102,7 @@ export async function adoptOrphans(groups: readonly Group[], startedAt: number, 
   let listing: ReturnType<typeof attended> | undefined;
   let retained = 0;
   await eachOf(groups, async (group) => {
-    const members = await membersOf(group, signal);
+    const members = await sweptMembers(group, signal);
     retained += members.filter(isRetained).length;
     if (!members.some(isWaiting)) return;
     listing ??= attended(signal);

@@ -62,6 +62,7 @@ test('without installRbac there is no installer, and an output gives a minimal m
     'replicasets,statefulsets: list',
     'jobs: list',
     'pods/status: patch',
+    'nodes: delete',
   ]);
   expect(binding).toMatchObject({ roleRef: { name: role.metadata.name }, subjects: [{ name: 'eks-node-lifecycle' }] });
 });

@@ -17,6 +17,7 @@ test.each([
   ['isLaunching', /^Pending/],
   ['isCapacity', /^(InService|Pending|(Replacing)?RootVolume)/],
   ['isResting', /^Warmed:(Stopped|Running|Hibernated)$/],
+  ['isStopped', /^Warmed:Stopped$/],
   ['isWarming', /^Warmed:Pending(:Wait|:Proceed)?$/],
   ['isOnStandby', /Standby$/],
   ['isRetained', /:Retained$/],

@@ -8,6 +8,8 @@ instances:
   - { id: i-0c, node: c, group: batch }
   - { id: i-0d, node: d }
 timeline:
+  # The sweeper may not delete the Nodes of stopped instances, so they stay.
+  - { at: 0s, fault: kubernetes, mode: forbidden, operation: delete nodes }
   - { at: 0s, terminate: i-0a, to: WarmPool }
   - { at: 0s, terminate: i-0b, to: WarmPool }
   - { at: 0s, terminate: i-0c, to: WarmPool }

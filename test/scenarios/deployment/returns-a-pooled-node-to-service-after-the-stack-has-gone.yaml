@@ -5,6 +5,8 @@ instances:
 manifests: [../manifests/web-under-budget.yaml]
 config: { clusterName: demo, groups: [workers], drain: { timeout: 10s } }
 timeline:
+  # The sweeper may not delete the Nodes of stopped instances, so they stay.
+  - { at: 0s, fault: kubernetes, mode: forbidden, operation: delete nodes }
   - { at: 0s, terminate: i-0a, to: WarmPool }
   - { at: 2m, destroy: true }
   - { at: 3m, launch: i-0a, from: WarmPool }

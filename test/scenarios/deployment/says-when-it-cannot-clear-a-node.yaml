@@ -6,6 +6,8 @@ instances:
   - { id: i-0a, node: a }
   - { id: i-0c, node: c, group: batch }
 timeline:
+  # The sweeper may not delete the Nodes of stopped instances, so they stay.
+  - { at: 0s, fault: kubernetes, mode: forbidden, operation: delete nodes }
   - { at: 0s, terminate: i-0a, to: WarmPool }
   - { at: 60s, fault: kubernetes, mode: error, for: 7m }
   - { at: 60s, deploy: { clusterName: demo, groups: [workers] } }

@@ -1,5 +1,6 @@
 description: An administrator's cordon and label (a) stay. Cluster Autoscaler's marks from the last boot (b) go
-config: { clusterName: demo, groups: [{ name: workers, warmPool: { reuseOnScaleIn: true } }] }
+# Hibernated instances keep their Nodes.
+config: { clusterName: demo, groups: [{ name: workers, warmPool: { reuseOnScaleIn: true, state: Hibernated } }] }
 instances:
   - {
       id: i-0a,

@@ -5,6 +5,8 @@ instances:
   - { id: i-0b, node: b }
 targetGroups: [{ name: web, instances: [i-0a, i-0b], delay: 2m }]
 timeline:
+  # The sweeper may not delete the Nodes of stopped instances, so they stay.
+  - { at: 0s, fault: kubernetes, mode: forbidden, operation: delete nodes }
   - { at: 0s, terminate: i-0a, to: WarmPool }
   - { at: 0s, terminate: i-0b, to: WarmPool }
   - { at: 3s, deregister: i-0b, targetGroup: web }
