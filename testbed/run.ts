@@ -3,6 +3,7 @@ import { startCloud } from './aws/cloud.ts';
 import { isStale, tagsOf } from './aws/group.ts';
 import { attachCluster } from './kubernetes/cluster.ts';
 import { recordCapacity } from './report/capacity.ts';
+import { formatSeconds } from './report/format.ts';
 import type { TimelineEntry } from './report/recorder.ts';
 import type { Report } from './report/report.ts';
 import { Rig } from './rig.ts';
@@ -17,9 +18,6 @@ import { playTimeline } from './stage/timeline.ts';
 import { Clock } from './time/clock.ts';
 import { Pacer } from './time/pacer.ts';
 import { createWorld } from './world.ts';
-
-/** How long after its last step a run without `until` may go on. The longest action lasts 48 hours. */
-const PATIENCE_HOURS = 50;
 
 /** How long before `startsAt` the set-up begins. */
 const SET_UP_MS = 3600_000;
@@ -98,12 +96,12 @@ async function play(stage: Stage, pacer: Pacer, realSpeed: boolean): Promise<Rep
   cloud.bus.startSchedules();
   playTimeline(stage, zero);
 
-  const { until, timeline } = scenario;
+  const { until, patience, timeline } = scenario;
   let timeIsUp = false;
   const end = (): void => {
     timeIsUp = true;
   };
-  setTimeout(end, until ?? (timeline.at(-1)?.at ?? 0) + PATIENCE_HOURS * 3600_000);
+  setTimeout(end, until ?? (timeline.at(-1)?.at ?? 0) + patience);
   const isOver = (idle: boolean): boolean => timeIsUp || (until === undefined && idle && isFinished(stage));
   await (realSpeed ? pacer.runAtRealSpeed(() => isOver(!world.activity.busy)) : pacer.runUntil(isOver));
 
@@ -112,19 +110,20 @@ async function play(stage: Stage, pacer: Pacer, realSpeed: boolean): Promise<Rep
   return world.recorder.report({
     nodes: cluster.nodes.records(),
     instances: [...instances.values()].map((instance) => {
-      const { id, group, zone, state, power } = instance;
-      return { id, group: group.name, zone, state, stale: isStale(instance), power };
+      const { id, group, zone, state, version, power } = instance;
+      return { id, group: group.name, zone, state, version, stale: isStale(instance), power };
     }),
     groups: [...groups.values()].map((group) => ({
       name: group.name,
       desired: group.desired,
       max: group.max,
+      suspended: [...group.suspended].sort(),
       tags: tagsOf(group),
       hooks: [...group.hooks.keys()].sort(),
     })),
     problems: [
       ...world.triggers.missed,
-      ...(endless ? [`the run had not ended ${PATIENCE_HOURS} hours after its last step`] : []),
+      ...(endless ? [`the run had not ended ${formatSeconds(patience / 1000)} after its last step`] : []),
     ],
   });
 }

@@ -88,3 +88,12 @@ test('a new template changes how new instances boot, and not one that was warm b
   await desire(2);
   expect(group.instances.map((instance) => instance.boot)).toEqual([boot, { labels: {}, joinsAfter: 5000 }]);
 });
+
+test('a group launches nothing while Launch is suspended, and catches up when it is resumed', async () => {
+  const { api, group, desire, described } = await withGroup({});
+  await api.suspendProcesses({ AutoScalingGroupName, ScalingProcesses: ['Launch', 'AZRebalance'] });
+  await desire(1);
+  expect(group.instances).toEqual([]);
+  await api.resumeProcesses({ AutoScalingGroupName, ScalingProcesses: ['Launch'] });
+  expect(await described()).toMatchObject({ SuspendedProcesses: [{ ProcessName: 'AZRebalance' }], Instances: [{}] });
+});

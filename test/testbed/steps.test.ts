@@ -107,3 +107,14 @@ test.each(['2021-03-28T00:30:00Z', '2041-10-27T02:30:00+02:00'])('startsAt %s is
   expect(Math.abs(zero - Date.parse(startsAt))).toBeLessThan(1000);
   expect([executions[0].status, pods[0].signalledBy]).toEqual(['SUCCEEDED', 'eviction']);
 });
+
+test('resize goes by a difference, and a run that outlasts its patience is cut off', async () => {
+  const { groups, instances, problems } = await run({
+    groups: [{ name: 'workers', joinsAfter: 'never', suspended: ['AZRebalance'] }],
+    timeline: [{ at: 0, resize: 'workers', by: 2 }],
+    patience: '20s',
+  });
+  expect(groups).toMatchObject([{ desired: 3, max: 3, suspended: ['AZRebalance'] }]);
+  expect(instances.map(({ version }) => version)).toEqual([2, 2, 2]);
+  expect(problems).toEqual([expect.stringMatching(/had not ended 20 ?s after its last step/)]);
+});

@@ -42,6 +42,8 @@ test.each([
   [{ instances: [{ id, image: 'new' }] }, 'image: must be an image id'],
   [{ instances: [{ id, allocatable: { memory: 'lots' } }] }, 'memory: must be a quantity'],
   [{ startsAt: '2027-03-28T00:30:00' }, 'startsAt: must be a time with a zone'],
+  [{ timeline: [{ at: 0, resize: 'workers', desired: 1, by: 1 }] }, 'takes desired or by, not both'],
+  [{ groups: [{ name: 'workers', suspended: ['Lunch'] }] }, 'suspended[0]'],
   [{ release: 129088 }, 'release: must name a commit'],
   [{ release: '' }, 'release: must name a commit'],
   [{ release: 'v1', config: { groups: ['workers'] } }, 'clusterName'],

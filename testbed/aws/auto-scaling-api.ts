@@ -1,7 +1,7 @@
 import { arn } from './account.ts';
 import type { AutoScaling } from './auto-scaling.ts';
 import { autoScalingReads, groupIn } from './auto-scaling-reads.ts';
-import { capacityOf, type Group, isGone, isRetained, isWarm, tagsOf } from './group.ts';
+import { capacityOf, type Group, isGone, isRetained, isWarm, PROCESSES, tagsOf } from './group.ts';
 import type { LifecycleAction } from './lifecycle-action.ts';
 import { AwsError, invalid, listOf, type Operation, type Parameters, type Service, type Subject } from './service.ts';
 
@@ -33,6 +33,14 @@ function resize(group: Group, { MinSize = group.min, MaxSize = group.max, Desire
   if (desired < min)
     throw invalid(`New SetDesiredCapacity value ${desired} is below min value ${min} for the AutoScalingGroup.`);
   Object.assign(group, { min, max, desired });
+}
+
+/** A call that names no process means them all. */
+function processesIn({ ScalingProcesses }: Parameters): readonly string[] {
+  const names = listOf(ScalingProcesses);
+  const unknown = names.find((name) => !PROCESSES.some((known) => known === name));
+  if (unknown) throw invalid(`${unknown} is not a scaling process`);
+  return names.length > 0 ? names : PROCESSES;
 }
 
 /** The Auto Scaling API, over the simulated groups. */
@@ -70,16 +78,16 @@ export function autoScalingApi(autoScaling: AutoScaling): Service {
     },
   });
 
-  const resizing: Operation = {
+  const onGroup = (act: (group: Group, parameters: Parameters) => void): Operation => ({
     subject: ({ AutoScalingGroupName }) => subjectFor(AutoScalingGroupName),
     target: ({ AutoScalingGroupName }) => String(AutoScalingGroupName),
     run(parameters) {
       const group = groupIn(autoScaling, parameters);
-      resize(group, parameters);
+      act(group, parameters);
       autoScaling.keepCapacity(group);
       return {};
     },
-  };
+  });
 
   const onTags = (act: (group: Group, tag: Tag) => void): Operation => ({
     subject: ({ Tags }) =>
@@ -122,8 +130,14 @@ export function autoScalingApi(autoScaling: AutoScaling): Service {
       if (result !== 'CONTINUE' && result !== 'ABANDON') throw invalid(`${result} is not a LifecycleActionResult`);
       action.close(result, 'product');
     }),
-    SetDesiredCapacity: resizing,
-    UpdateAutoScalingGroup: resizing,
+    SetDesiredCapacity: onGroup(resize),
+    UpdateAutoScalingGroup: onGroup(resize),
+    SuspendProcesses: onGroup(({ suspended }, parameters) => {
+      for (const name of processesIn(parameters)) suspended.add(name);
+    }),
+    ResumeProcesses: onGroup(({ suspended }, parameters) => {
+      for (const name of processesIn(parameters)) suspended.delete(name);
+    }),
     CreateOrUpdateTags: onTags(putTag),
     DeleteTags: onTags(({ tags }, { Key, Value }) => {
       if (Value === undefined || tags.get(Key)?.value === Value) tags.delete(Key);

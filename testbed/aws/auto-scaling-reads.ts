@@ -73,7 +73,7 @@ function describeGroup(group: Group, withInstances: boolean): object {
     LoadBalancerNames: [],
     TargetGroupARNs: [],
     HealthCheckType: 'EC2',
-    SuspendedProcesses: [],
+    SuspendedProcesses: [...group.suspended].map((ProcessName) => ({ ProcessName })),
     Instances: withInstances ? members.map(describeInstance) : undefined,
     Tags: describeTags(group),
     WarmPoolConfiguration: describePool(group),

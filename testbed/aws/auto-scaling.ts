@@ -145,12 +145,12 @@ export class AutoScaling extends EventEmitter<Events> {
 
   /** Launches or terminates instances until the group has its desired capacity. */
   keepCapacity(group: Group): void {
-    while (capacityOf(group).length < group.desired) {
+    while (capacityOf(group).length < group.desired && !group.suspended.has('Launch')) {
       const warm = group.instances.find((instance) => isPooled(instance) && instance.power !== 'terminated');
       if (warm) warm.boot = nextBoot(warm);
       this.#start(warm ?? this.#createOwn(group, emptiestZone(group)), warm ? MOVES.launchFromPool : MOVES.launch);
     }
-    while (capacityOf(group).length > group.desired) {
+    while (capacityOf(group).length > group.desired && !group.suspended.has('Terminate')) {
       const victim = victimOf(group);
       if (!victim) return;
       this.#move(victim, group.pool?.InstanceReusePolicy?.ReuseOnScaleIn ? MOVES.returnToPool : MOVES.terminate);

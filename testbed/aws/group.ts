@@ -4,6 +4,19 @@ import type { V1Taint } from '@kubernetes/client-node';
 import { arn, REGION } from './account.ts';
 import type { Hook } from './lifecycle-action.ts';
 
+/** The processes that can be suspended. */
+export const PROCESSES = [
+  'AddToLoadBalancer',
+  'AlarmNotification',
+  'AZRebalance',
+  'HealthCheck',
+  'InstanceRefresh',
+  'Launch',
+  'ReplaceUnhealthy',
+  'ScheduledActions',
+  'Terminate',
+] as const;
+
 /** How an instance becomes a Node after it starts. Its durations are in milliseconds, and Infinity means never. */
 export interface Boot {
   readonly node?: string;
@@ -47,6 +60,8 @@ export interface Group {
   readonly instances: Instance[];
   /** Oldest first. */
   readonly activities: ScalingActivity[];
+  /** Of the processes, only Launch and Terminate do anything here. */
+  readonly suspended: Set<string>;
   min: number;
   desired: number;
   max: number;
@@ -102,6 +117,7 @@ export function newGroup(name: string): Group {
     tags: new Map(),
     instances: [],
     activities: [],
+    suspended: new Set(),
     min: 0,
     desired: 0,
     max: 0,

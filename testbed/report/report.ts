@@ -81,6 +81,8 @@ interface InstanceRecord {
   group: string;
   zone: string;
   state: string;
+  /** Of its group's launch template. */
+  version: number;
   stale: boolean;
   power: 'running' | 'stopped' | 'terminated';
 }
@@ -89,6 +91,8 @@ interface GroupRecord {
   name: string;
   desired: number;
   max: number;
+  /** The names of its suspended processes, in alphabetical order. */
+  suspended: string[];
   tags: Record<string, string>;
   /** The names of its lifecycle hooks, ours and others', in alphabetical order. */
   hooks: string[];

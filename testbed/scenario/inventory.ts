@@ -1,5 +1,6 @@
 // What a scenario says exists in the account at time zero.
 import { z } from 'zod';
+import { PROCESSES } from '../aws/group.ts';
 import { durationMs, durationOrNeverMs } from './duration.ts';
 
 /** An EC2 instance's id. */
@@ -93,6 +94,7 @@ export const group = z.strictObject({
   retain: z.boolean().default(false),
   refusesToTerminateLaunching: z.boolean().default(false),
   overrideImage: imageId.optional(),
+  suspended: z.array(z.enum(PROCESSES)).default([]),
   refreshing: z.boolean().default(false),
   hookHeartbeatTimeout: heartbeatTimeout.optional(),
   version: z.enum(['$Latest', '$Default', 'number']).default('$Latest'),

@@ -26,6 +26,7 @@ export function scenarioIn(folder: string) {
     classicLoadBalancers: classicLoadBalancers.default([]),
     timeline: stepsIn(folder).default([]),
     until: durationMs.optional(),
+    patience: durationMs.default(50 * 3600_000),
     expect: expectations.default({}),
   });
 }

@@ -79,10 +79,9 @@ function schemasIn(folder: string) {
     abort: step('abort', { abort: z.string() }),
     event: step('event', { event: map }),
     rotate: step('rotate', { rotate: z.unknown() }),
-    resize: step('resize', { resize: z.string(), desired: size, max: size }).refine(
-      ({ desired, max }) => desired !== undefined || max !== undefined,
-      'needs desired or max',
-    ),
+    resize: step('resize', { resize: z.string(), desired: size, by: z.int().optional(), max: size })
+      .refine(({ desired, by, max }) => (desired ?? by ?? max) !== undefined, 'needs desired, by or max')
+      .refine(({ desired, by }) => desired === undefined || by === undefined, 'takes desired or by, not both'),
     newTemplate: step('newTemplate', { newTemplate: z.string(), ...boot }),
     tag: step('tag', { tag: z.string(), tags: z.record(z.string(), z.string().nullable()) }),
     complete: step('complete', { complete: instanceId, result: z.enum(['CONTINUE', 'ABANDON']).default('CONTINUE') }),

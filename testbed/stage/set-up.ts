@@ -24,6 +24,7 @@ export function createAccount({ scenario, cloud }: Stage): void {
       boot: bootIn(rest),
       versionAs: version,
     });
+    for (const process of rest.suspended) group.suspended.add(process);
     for (const [key, value] of Object.entries(tags)) group.tags.set(key, { value, propagates: true });
   }
   for (const { name, group = scenario.firstGroup, transition, heartbeatTimeout } of scenario.otherHooks) {

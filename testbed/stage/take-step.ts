@@ -117,8 +117,9 @@ const STEPS: { readonly [Name in Step['step']]: (step: StepOf<Name>, stage: Stag
     if (!machine) throw new InputError('A step starts a rotation, and the stack has no rotate machine');
     stepFunctions.start(machine.arn, randomUUID(), JSON.stringify(input ?? {}));
   },
-  resize({ resize: name, desired, max }, stage) {
+  resize({ resize: name, desired: stated, by, max }, stage) {
     const group = stage.cloud.autoScaling.group(name);
+    const desired = by === undefined ? stated : Math.max(group.min, group.desired + by);
     group.max = max ?? Math.max(group.max, desired ?? 0);
     group.desired = Math.min(desired ?? group.desired, group.max);
     say(stage, `sets group ${name} to ${group.desired} of at most ${group.max}`);
