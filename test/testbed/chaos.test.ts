@@ -1,6 +1,8 @@
 import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { planFor, plans } from '../../testbed/chaos/plan.ts';
+import { rotationPlans } from '../../testbed/chaos/rotation/plan.ts';
+import { rotationScenarioFor } from '../../testbed/chaos/rotation/scenario.ts';
 import { runChaos } from '../../testbed/chaos/run.ts';
 import { scenarioFor } from '../../testbed/chaos/scenario.ts';
 import { Rig } from '../../testbed/rig.ts';
@@ -28,6 +30,17 @@ test('every plan makes a scenario that is accepted', async () => {
 test('a release goes into the scenario as it was typed', async () => {
   const { stdout } = await runNode(['testbed/chaos/cli.ts', '--release', '0129088', '--print']);
   expect(stdout).toMatch(/^release: "0129088"$/m);
+});
+
+test('a kind of chaos that does not exist is refused', async () => {
+  const { status, stderr } = await runNode(['testbed/chaos/cli.ts', '--kind', 'launch']);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('--kind must be drain or rotation')]);
+});
+
+test('every plan of a rotation makes a scenario that is accepted', async () => {
+  for (const plan of await fc.sample(rotationPlans, { seed: 1, numRuns: 300 })) {
+    expect(() => parseScenario(rotationScenarioFor(plan), 'inline')).not.toThrow();
+  }
 });
 
 test('a number of runs that is not one is refused', async () => {

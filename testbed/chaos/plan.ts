@@ -1,16 +1,12 @@
 // One random run, as plain facts that both the scenario and the checks are made from. Times are seconds from the moment
 // at which the victims are taken. Each choice lists its mildest value first, which is what a failure shrinks to.
 import * as fc from 'fast-check';
+import { drawn, maybe, oneOf, sometimes } from './dice.ts';
 
 const FOR_GOOD = Number.POSITIVE_INFINITY;
 const [HOUR, WEEK] = [3600, 604_800];
 /** How long a run is watched when its deadline is further off. Each simulated minute costs real time. */
 const WATCH_SECONDS = 1200;
-
-const oneOf = fc.constantFrom;
-const sometimes = (percent: number): fc.Arbitrary<boolean> => fc.nat(99).map((roll) => roll >= 100 - percent);
-const maybe = <T>(percent: number, value: fc.Arbitrary<T>): fc.Arbitrary<T | undefined> =>
-  fc.tuple(sometimes(percent), value).map(([present, it]) => (present ? it : undefined));
 
 /** Drains are busiest in their first seconds, so half of the trouble comes then. */
 const moment = fc.oneof(oneOf(0, 0, 0.3, 0.6, 1, 2, 5), fc.integer({ min: 6, max: 300 }));
@@ -142,10 +138,7 @@ export const plans: fc.Arbitrary<Plan> = choices.map((it) => ({
 }));
 
 /** The same seed always gives the same plan. */
-export async function planFor(seed: number): Promise<Plan> {
-  // The first values that a seed gives are close to those of its neighbours.
-  return (await fc.sample(fc.noBias(plans), { seed, numRuns: 10 })).at(-1) as Plan;
-}
+export const planFor = (seed: number): Promise<Plan> => drawn(plans, seed);
 
 /** Whether its pod is not restarted, and has work to finish. */
 export const runsOnce = ({ kind }: Workload): boolean => kind === 'Pod' || kind === 'Job';

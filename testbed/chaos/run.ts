@@ -3,12 +3,17 @@ import { type RunOptions, runScenario } from '../run.ts';
 import { parseScenario } from '../scenario/scenario.ts';
 import { type Plan, planFor } from './plan.ts';
 import { brokenPromises } from './promises.ts';
+import { rotationPlanFor } from './rotation/plan.ts';
+import { brokenByRotation } from './rotation/promises.ts';
+import { rotationScenarioFor } from './rotation/scenario.ts';
 import { scenarioFor } from './scenario.ts';
+
+type ChaosOptions = RunOptions & { readonly release?: string };
 
 /** Runs one seed's plan, on the working tree or on a `release`, and checks the promises. */
 export async function runChaos(
   seed: number,
-  { release, ...options }: RunOptions & { readonly release?: string },
+  { release, ...options }: ChaosOptions,
 ): Promise<{ plan: Plan; report: Report; broken: string[] }> {
   const plan = await planFor(seed);
   const report = await runScenario(parseScenario(scenarioFor(plan, release), `the scenario of seed ${seed}`), options);
@@ -16,3 +21,39 @@ export async function runChaos(
   const problems = report.problems.filter((problem) => !problem.endsWith('was never taken'));
   return { plan, report, broken: brokenPromises(plan, { ...report, problems }) };
 }
+
+/** The same, for a seed of rotations and launches. */
+export async function runRotationChaos(
+  seed: number,
+  { release, ...options }: ChaosOptions,
+): Promise<{ report: Report; broken: string[] }> {
+  const plan = await rotationPlanFor(seed);
+  const scenario = parseScenario(rotationScenarioFor(plan, release), `the scenario of seed ${seed}`);
+  const report = await runScenario(scenario, options);
+  return { report, broken: brokenByRotation(plan, report) };
+}
+
+/** One kind of chaos. Each has its own seeds. */
+export interface Kind {
+  readonly name: string;
+  /** The machines whose outcomes sum a run up. */
+  readonly machines: readonly string[];
+  scenario(seed: number, release?: string): Promise<object>;
+  run(seed: number, options: ChaosOptions): Promise<{ report: Report; broken: string[] }>;
+}
+
+/** The kinds of chaos. */
+export const KINDS: readonly Kind[] = [
+  {
+    name: 'drain',
+    machines: ['drain', 'interruption'],
+    scenario: async (seed, release) => scenarioFor(await planFor(seed), release),
+    run: runChaos,
+  },
+  {
+    name: 'rotation',
+    machines: ['rotate'],
+    scenario: async (seed, release) => rotationScenarioFor(await rotationPlanFor(seed), release),
+    run: runRotationChaos,
+  },
+];
