@@ -29,7 +29,13 @@ export const ANNOTATIONS = {
 /** The tag by which a group that the app defines is known. Its value is the cluster's name. */
 export const GROUP_TAG = 'eks-node-lifecycle/cluster';
 
-/** The same on that group's instances. Where instance metadata shows tags, a key with a slash fails every launch. */
+/** The tag by which such a group finds rotation settings of its own, in SETTINGS_FILE. */
+export const SETTINGS_TAG = 'eks-node-lifecycle/settings';
+
+/** An operator sets this tag on a group to "true", to pause its rotations. */
+export const PAUSE_TAG = 'eks-node-lifecycle/pause';
+
+/** The same as GROUP_TAG, on that group's instances. Where instance metadata shows tags, a key with a slash fails every launch. */
 export const INSTANCE_TAG = 'eks-node-lifecycle:cluster';
 
 /** What a rotation puts on Nodes. A stored format. They are apart from ANNOTATIONS, which the launch gate clears. */
@@ -48,7 +54,7 @@ export const ROTATION_TAGS = {
   owner: 'eks-node-lifecycle/rotation',
   /** What it has added to desired capacity and to the maximum. */
   surge: 'eks-node-lifecycle/surge',
-  /** With `rotation.onDrift`: the fingerprint of a template to which a rotation set out, and has not arrived. */
+  /** The fingerprint of a template to which a rotation set out, and has not arrived. With `maxAge`, also a space and when. */
   tried: 'eks-node-lifecycle/tried-template',
   /** The time at which the last grace period ends that its drains have begun, for a hook's drain that cannot see the pods. */
   graceEndsAt: 'eks-node-lifecycle/grace-ends-at',
@@ -79,8 +85,10 @@ export const ENV = {
   interruptionMachine: 'INTERRUPTION_MACHINE_ARN',
   /** Set when there is a topic for `notifications`. */
   notifyMachine: 'NOTIFY_MACHINE_ARN',
-  /** Set when `rotation.onDrift` is on. */
+  /** Set when any group has `rotation.onDrift` or `rotation.maxAge`. */
   onDrift: 'ROTATE_ON_DRIFT',
+  /** As JSON, the keys in SETTINGS_FILE of the existing groups whose names only the deployment knows. */
+  settingsKeys: 'SETTINGS_KEYS',
 } as const;
 
 /** The ARNs of the user's own functions. */
@@ -169,6 +177,52 @@ export const DEFAULT_SETTINGS: Settings = {
 /** Either hook's NotificationMetadata, as JSON. A stored format: add fields, never change one. */
 export interface HookMetadata extends Settings {
   readonly version: 1;
+}
+
+/** A time that recurs, in which rotations may start by themselves. */
+export interface Window {
+  readonly schedule: string;
+  readonly durationSeconds: number;
+  readonly timeZone: string;
+}
+
+/** When and how a group's nodes are replaced. */
+export interface RotationSettings {
+  readonly onDrift: boolean;
+  readonly maxAgeSeconds?: number;
+  readonly batch: { readonly size: number; readonly percent: boolean };
+  readonly soakSeconds: number;
+  /** None means at any time. */
+  readonly windows: readonly Window[];
+}
+
+/** Those settings when nothing is configured. */
+export const DEFAULT_ROTATION: RotationSettings = {
+  onDrift: false,
+  batch: { size: 1, percent: false },
+  soakSeconds: 0,
+  windows: [],
+};
+
+/** A batch as it is written: a count, or a percentage. */
+export const BATCH_PATTERN = /^([1-9]\d{0,8}|[1-9]\d?%|100%)$/;
+
+/** A batch that has that form. */
+export function parseBatch(written: number | string): RotationSettings['batch'] {
+  return { size: Number.parseInt(String(written), 10), percent: String(written).endsWith('%') };
+}
+
+/** A file beside a function's code, for the settings that neither a hook's metadata nor the environment has room for. */
+export const SETTINGS_FILE = 'settings.json';
+
+/** What that file holds. It is deployed with the code that reads it, and so is no stored format. */
+export interface SettingsFile {
+  readonly rotation?: RotationSettings;
+  /** The groups that have their own: by name or, where synth does not know that, by a key. */
+  readonly byName?: Readonly<Record<string, RotationSettings>>;
+  readonly byKey?: Readonly<Record<string, RotationSettings>>;
+  /** Every group that the app defines is to have SETTINGS_TAG. */
+  readonly tagged?: boolean;
 }
 
 /** Whether each outcome ends its execution as succeeded. */
@@ -262,6 +316,7 @@ export interface Notice {
 /** Whether each outcome of a rotation ends its execution as succeeded. */
 export const ROTATION_SUCCEEDS = {
   rotated: true,
+  paused: true,
   planned: true,
   healed: true,
   ignored: true,

@@ -2,10 +2,12 @@
 import { Annotations, type CfnResource, Stack, Tags, Token } from 'aws-cdk-lib';
 import { type CfnAutoScalingGroup, CfnLifecycleHook, type CfnWarmPool } from 'aws-cdk-lib/aws-autoscaling';
 import type { Construct, IConstruct } from 'constructs';
-import { GROUP_TAG, INSTANCE_TAG, type Settings } from '../functions/contract.ts';
+import { GROUP_TAG, INSTANCE_TAG, SETTINGS_TAG, type Settings } from '../functions/contract.ts';
 import { InputError } from './config/input-error.ts';
 import { addInlineHooks, ourHook } from './hooks.ts';
 import type { WarmPoolOptions } from './options.ts';
+import type { RotationOptions } from './props.ts';
+import { settingsKeyOf } from './rotation-settings.ts';
 import { overrideOf, referencesIn, resourcesAround } from './tree.ts';
 import { createWarmPool, requirePoolable } from './warm-pool.ts';
 
@@ -19,6 +21,7 @@ export interface GroupProps {
   readonly clusterName: string;
   readonly settings: Settings;
   readonly warmPool?: WarmPoolOptions;
+  readonly rotation?: RotationOptions;
 }
 
 function hasRetentionPolicy(group: CfnAutoScalingGroup): boolean {
@@ -54,6 +57,11 @@ export class Group {
       });
     this.hooks.push(hook('Terminate', 'terminate'), hook('Launch', 'launch'));
     if (warmPool) createWarmPool(lifecycle, `WarmPool ${id}`, name, warmPool);
+  }
+
+  /** Lets the functions tell which of the app's groups this is. Their code cannot refer to it, as it is deployed first. */
+  tagWithSettingsKey(): void {
+    this.props.resource?.tags.setTag(SETTINGS_TAG, settingsKeyOf(this.props), undefined, false);
   }
 
   /** Call at synth. Adds the inline hooks, and returns the warm pool, ours or the user's, ordered after every hook. */

@@ -1,18 +1,15 @@
-import { join } from 'node:path';
 import { Duration, RemovalPolicy } from 'aws-cdk-lib';
 import { Rule, RuleTargetInput, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
 import { Effect, type IRole, PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
-import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
+import { Architecture, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import { ENV, KEEP_ACTIVE } from '../functions/contract.ts';
+import { ENV, KEEP_ACTIVE, type SettingsFile } from '../functions/contract.ts';
 import { clusterArn } from './arns.ts';
+import { codeOf } from './code.ts';
 import type { Network } from './network.ts';
 import type { NodeLifecycleProps } from './props.ts';
-
-/** Right both from infra/ and from the bundle in dist/. */
-const BUNDLES = join(import.meta.dirname, '..', 'dist', 'functions');
 
 /** What Lambda itself does under a function's role to put it in a VPC. */
 const JOIN_VPC = ['ec2:AssignPrivateIpAddresses', 'ec2:CreateNetworkInterface'];
@@ -37,6 +34,8 @@ export interface HandlerProps {
   readonly network: Network;
   /** Another Handler's role, in place of a new one. */
   readonly role?: IRole;
+  /** Called at synth, for a function that reads the settings file. */
+  readonly settings?: () => SettingsFile;
 }
 
 /** One of our functions, with a role that may write its log and look up the cluster. */
@@ -58,7 +57,7 @@ export class Handler extends Construct {
 
     this.function = new LambdaFunction(this, 'Function', {
       description: props.description,
-      code: Code.fromAsset(join(BUNDLES, props.bundle)),
+      code: codeOf(props.bundle, props.settings),
       handler: 'index.handler',
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,

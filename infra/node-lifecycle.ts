@@ -25,6 +25,7 @@ import { addCommandOutputs, addRoleOutputs, addWarningsOutput } from './outputs.
 import type { NodeLifecycleProps } from './props.ts';
 import { rbacObjects } from './rbac.ts';
 import { type ManagedGroup, Responder } from './responder.ts';
+import { keysByToken } from './rotation-settings.ts';
 import { hookMetadata, withOptions } from './settings.ts';
 import { requireRoomInTemplate } from './template-limits.ts';
 import { atSynth } from './tree.ts';
@@ -91,7 +92,7 @@ export class NodeLifecycle extends Construct implements IConnectable {
     this.defaults = this.settingsFor(this.node.path, DEFAULT_SETTINGS, parsed);
 
     const groups = (): ManagedGroup[] =>
-      this.groups.map(({ props: { name, resource, settings } }) => (resource ? { settings } : { name, settings }));
+      this.groups.map(({ props }) => ({ ...props, name: props.resource ? undefined : props.name }));
     this.responder = new Responder(this, 'Responder', { config: this.config, defaults: this.defaults, groups });
     this.guards = new Guards(this, 'Guards', {
       clusterName: parsed.clusterName,
@@ -217,7 +218,8 @@ export class NodeLifecycle extends Construct implements IConnectable {
 
     const settings = this.settingsFor(`the group ${key}`, this.defaults, options);
     const { clusterName } = this.config;
-    this.groups.push(new Group(this, { key, name, resource, clusterName, settings, warmPool: options.warmPool }));
+    const { warmPool, rotation } = options;
+    this.groups.push(new Group(this, { key, name, resource, clusterName, settings, warmPool, rotation }));
   }
 
   /** Gives the policies that cover each group. */
@@ -228,10 +230,7 @@ export class NodeLifecycle extends Construct implements IConnectable {
       Annotations.of(this).addWarningV2('eks-node-lifecycle:noGroups', message);
     }
     const existing = groups.map(({ props }) => props).filter(({ resource }) => !resource);
-    const problem = groupNamesProblem(
-      existing.map(({ name }) => name),
-      config,
-    );
+    const problem = groupNamesProblem([...existing.map(({ name }) => name), ...keysByToken(existing).flat()], config);
     if (problem) throw InputError.listing(`the groups of ${this.node.path}`, [problem]);
     const byName = grantByName(responder.groupRights, existing);
     const byTag = existing.length < groups.length ? grantByTag(responder.groupRights, config.clusterName) : [];
@@ -258,8 +257,10 @@ export class NodeLifecycle extends Construct implements IConnectable {
     }
     guards.preflight.node.addDependency(responder);
 
+    const findsSettingsByTag = this.groups.some(({ props }) => props.resource && props.rotation);
     for (const [group, policies] of policiesOf) {
       const { resource } = group.props;
+      if (findsSettingsByTag) group.tagWithSettingsKey();
       const pool = group.finish();
       for (const later of [resource, pool]) if (later) requireAfter(this, config, later);
       for (const hook of group.hooks) hook.node.addDependency(guards.preflight, ...policies);

@@ -1,6 +1,7 @@
 // The settings that the construct has for all groups, and that one group may override.
 import type { Duration } from 'aws-cdk-lib';
 import type { PoolState } from 'aws-cdk-lib/aws-autoscaling';
+import type { RotationOptions } from './props.ts';
 
 /** What a drain does where it would have to override a refusal or give up. */
 export const OnTimeout = {
@@ -143,6 +144,13 @@ export interface GroupOptions {
    * @default - the construct's settings
    */
   readonly launch?: LaunchOptions;
+
+  /**
+   * Overrides the construct's rotation settings, key by key.
+   *
+   * @default - the construct's settings
+   */
+  readonly rotation?: RotationOptions;
 
   /**
    * Gives the group a warm pool.

@@ -1,3 +1,4 @@
+import type { Duration } from 'aws-cdk-lib';
 import type { ISecurityGroup, IVpc, SubnetSelection } from 'aws-cdk-lib/aws-ec2';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
@@ -26,7 +27,23 @@ export interface InterruptionOptions {
   readonly scheduledMaintenance?: boolean;
 }
 
-/** When nodes are replaced without an operator asking. */
+/** A time that recurs, in which rotations may start by themselves. */
+export interface RotationWindow {
+  /** When it opens, as a cron expression of five fields: `0 2 * * SAT`. */
+  readonly schedule: string;
+
+  /** How long it stays open, in time that has passed and not by the wall clock. */
+  readonly duration: Duration;
+
+  /**
+   * The schedule's time zone, such as `Europe/Berlin`.
+   *
+   * @default "UTC"
+   */
+  readonly timeZone?: string;
+}
+
+/** When and how nodes are replaced. */
 export interface RotationOptions {
   /**
    * Whether instances that were launched from an older template version are rotated.
@@ -34,6 +51,34 @@ export interface RotationOptions {
    * @default false
    */
   readonly onDrift?: boolean;
+
+  /**
+   * Instances that are older than this are rotated too. For one group, `NodeLifecycle.UNLIMITED` switches that off.
+   *
+   * @default - no limit
+   */
+  readonly maxAge?: Duration;
+
+  /**
+   * How many nodes go at once, unless a rotation's input says otherwise: a count such as `3`, or a share such as `25%`.
+   *
+   * @default "1"
+   */
+  readonly batch?: string;
+
+  /**
+   * A wait between batches, in which the moved workloads must stay Ready.
+   *
+   * @default - none
+   */
+  readonly soak?: Duration;
+
+  /**
+   * When rotations for drift and age may run. They bind neither an operator nor a maintenance notice.
+   *
+   * @default - at any time
+   */
+  readonly windows?: RotationWindow[];
 }
 
 /** Properties of a NodeLifecycle. The config file has the same keys, with `network` for the three about the VPC. */
@@ -70,9 +115,9 @@ export interface NodeLifecycleProps {
   readonly interruptions?: InterruptionOptions;
 
   /**
-   * When nodes are replaced without an operator asking.
+   * When and how nodes are replaced.
    *
-   * @default - never
+   * @default - only when an operator asks, and one at a time
    */
   readonly rotation?: RotationOptions;
 

@@ -9,6 +9,7 @@ import {
   hookName,
   PASS_TIMEOUT_SECONDS,
   type Settings,
+  type SettingsFile,
   type Transition,
   type UserSteps,
 } from '../functions/contract.ts';
@@ -23,8 +24,10 @@ import { Handler, type HandlerProps } from './handler.ts';
 import { machine } from './machine.ts';
 import type { NodeLifecycleProps } from './props.ts';
 import { Rotation } from './rotation.ts';
+import { keysByToken, type RotatedGroup, rotatesByItself, settingsFileOf } from './rotation-settings.ts';
 import { hookMetadata } from './settings.ts';
 import { Sweeper } from './sweeper.ts';
+import { atSynth } from './tree.ts';
 
 const HOOK_CALLS = ['autoscaling:CompleteLifecycleAction', 'autoscaling:RecordLifecycleActionHeartbeat'];
 
@@ -45,9 +48,7 @@ const READS = [
 const DRIFT_READS = ['autoscaling:DescribeInstanceRefreshes', 'ec2:DescribeLaunchTemplates'];
 
 /** A group that the construct manages. */
-export interface ManagedGroup {
-  /** Absent for a group that the app defines, which is known by its tag. */
-  readonly name?: string;
+export interface ManagedGroup extends RotatedGroup {
   readonly settings: Settings;
 }
 
@@ -83,7 +84,6 @@ function sharedProps(
       [ENV.defaultMetadata]: hookMetadata(defaults),
       [ENV.groupNames]: Lazy.string({ produce: () => stack.toJsonString(groups().flatMap(({ name }) => name ?? [])) }),
       [ENV.userSteps]: stack.toJsonString(userSteps),
-      ...(config.rotation?.onDrift ? { [ENV.onDrift]: 'true' } : {}),
     },
   };
 }
@@ -144,7 +144,8 @@ export class Responder extends Construct {
       "interruption: empties a Spot instance's node in two minutes",
       (states) => interruptionDefinition(states, drainer.function),
     );
-    const rotation = new Rotation(this, 'Rotation', { handler: shared, config, groups: props.groups });
+    const settings = (): SettingsFile => settingsFileOf(config.rotation, props.groups());
+    const rotation = new Rotation(this, 'Rotation', { handler: { ...shared, settings }, config, groups: props.groups });
     this.rotateMachine = rotation.machine;
     this.rotatorRole = rotation.role;
     const outageSeconds = (transition: Transition): number =>
@@ -164,7 +165,8 @@ export class Responder extends Construct {
       [ENV.launchMachine]: this.launchMachine,
       [ENV.rotateMachine]: this.rotateMachine,
     };
-    new Sweeper(this, 'Sweeper', { ...shared, role, machines });
+    const sweeper = new Sweeper(this, 'Sweeper', { ...shared, role, machines, settings });
+    atSynth(this, () => this.#prepareRotations(sweeper, rotation.handler, settings(), props.groups()));
 
     this.groupRights = [
       ...[role, this.drainMachine, this.launchMachine].map((grantee) => ({ grantee, actions: HOOK_CALLS })),
@@ -178,11 +180,20 @@ export class Responder extends Construct {
     notify.grantStartExecution(this.role);
   }
 
+  #prepareRotations(sweeper: Handler, rotator: Handler, file: SettingsFile, groups: readonly ManagedGroup[]): void {
+    const keys = keysByToken(groups);
+    for (const handler of keys.length > 0 ? [sweeper, rotator] : []) {
+      handler.function.addEnvironment(ENV.settingsKeys, Stack.of(this).toJsonString(keys));
+    }
+    if (!rotatesByItself(file)) return;
+    sweeper.function.addEnvironment(ENV.onDrift, 'true');
+    sweeper.allow(DRIFT_READS, '*');
+  }
+
   #grant(handler: Handler, config: NodeLifecycleProps): void {
     const balancers = (resource: string): string =>
       Stack.of(this).formatArn({ service: 'elasticloadbalancing', resource, resourceName: '*' });
     handler.allow(READS, '*');
-    if (config.rotation?.onDrift) handler.allow(DRIFT_READS, '*');
     // Controllers in the cluster create these, under names and tags that we cannot know.
     handler.allow(['elasticloadbalancing:DeregisterTargets'], balancers('targetgroup'));
     handler.allow(['elasticloadbalancing:DeregisterInstancesFromLoadBalancer'], balancers('loadbalancer'));

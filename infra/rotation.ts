@@ -24,6 +24,8 @@ const READS = [
 ];
 
 const GROUP_WRITES = [
+  // A launching instance may refuse termination until its hook has let it into service.
+  'autoscaling:CompleteLifecycleAction',
   'autoscaling:CreateOrUpdateTags',
   'autoscaling:DeleteTags',
   'autoscaling:SetDesiredCapacity',
@@ -42,6 +44,7 @@ export interface RotationProps {
 /** The `rotate` machine and its function, whose role is the only one that may resize a group or terminate an instance. */
 export class Rotation extends Construct {
   readonly machine: StateMachine;
+  readonly handler: Handler;
   readonly role: IRole;
   /** What its role needs on every managed group. */
   readonly groupRight: GroupRight;
@@ -55,6 +58,7 @@ export class Rotation extends Construct {
       bundle: 'rotate',
       description: 'Replaces the nodes of a group, one pass at a time',
     });
+    this.handler = handler;
     this.role = handler.role;
     handler.allow(READS, '*');
     handler.allowUserSteps(config);

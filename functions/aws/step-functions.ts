@@ -37,15 +37,15 @@ export function startExecution(machine: string, name: string, input: object, sig
     .then(Boolean);
 }
 
-/** When an execution started and, if it has, ended, in epoch milliseconds. */
-type Run = { readonly startedAt?: number; readonly endedAt?: number };
+/** When an execution started and, if it has, ended, in epoch milliseconds. One that succeeded has its output, as JSON. */
+type Run = { readonly startedAt?: number; readonly endedAt?: number; readonly output?: string };
 
 /** An execution's times, or undefined when there is none of that name. */
 export async function readExecution(machine: string, name: string, abortSignal: AbortSignal): Promise<Run | undefined> {
   const executionArn = `${machine.replace(':stateMachine:', ':execution:')}:${name}`;
   const call = client.send(new sfn.DescribeExecutionCommand({ executionArn }), { abortSignal });
   const reply = await call.catch(unless(/ExecutionDoesNotExist|InvalidArn/));
-  return reply && { startedAt: reply.startDate?.getTime(), endedAt: reply.stopDate?.getTime() };
+  return reply && { startedAt: reply.startDate?.getTime(), endedAt: reply.stopDate?.getTime(), output: reply.output };
 }
 
 /** Whether an execution runs, or has ended so lately that its last pass may: StopExecution does not end an invocation. */

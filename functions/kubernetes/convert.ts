@@ -59,6 +59,7 @@ export function toPod(pod: V1Pod): Pod {
   const { metadata, spec, status } = pod;
   const controller = metadata?.ownerReferences?.find((owner) => owner.controller);
   const unscheduled = status?.conditions?.find(({ type, status }) => type === 'PodScheduled' && status === 'False');
+  const ready = status?.conditions?.find(({ type }) => type === 'Ready');
   const createdAt = timeOf(metadata?.creationTimestamp) ?? 0;
   return {
     ...identityOf(pod),
@@ -74,7 +75,8 @@ export function toPod(pod: V1Pod): Pod {
     graceSeconds: spec?.terminationGracePeriodSeconds ?? 30,
     graceEndsAt: timeOf(metadata?.deletionTimestamp),
     finalizers: metadata?.finalizers ?? [],
-    ready: status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false,
+    ready: ready?.status === 'True',
+    readyChangedAt: timeOf(ready?.lastTransitionTime),
     pending: status?.phase === 'Pending',
     finished: status?.phase === 'Succeeded' || status?.phase === 'Failed',
     mirror: metadata?.annotations?.['kubernetes.io/config.mirror'] !== undefined,

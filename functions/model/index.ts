@@ -1,6 +1,7 @@
 // Plain data, and the contract's names. It depends on nothing, so every other folder may use it.
 export * from '../contract.ts';
 export * from './aws.ts';
+export * from './duration.ts';
 export * from './lifecycle-states.ts';
 export * from './objects.ts';
 export * from './result.ts';

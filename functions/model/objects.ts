@@ -45,6 +45,8 @@ export interface Pod extends Namespaced {
   readonly graceEndsAt?: number;
   readonly finalizers: readonly string[];
   readonly ready: boolean;
+  /** When it last turned Ready, or stopped being so. */
+  readonly readyChangedAt?: number;
   /** None of its containers has started, its init containers aside. */
   readonly pending: boolean;
   /** Succeeded or Failed: nothing of it runs any more. */

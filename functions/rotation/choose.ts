@@ -1,13 +1,24 @@
 // Chooses what to replace next, from a fresh list each time.
 import { readGroup, readTemplate, terminateInEc2 } from '../aws/index.ts';
-import { ENV, formatTime, isOnStandby, isResting, isServing, isWarming, listSome } from '../model/index.ts';
-import { batchSize, isNarrowed, isTarget, nextBatch, toTheSecond } from '../policy/rotation/batches.ts';
+import { formatTime, isOnStandby, isResting, isServing, isWarming, listSome, type Template } from '../model/index.ts';
+import { batchOf, batchSize, isNarrowed, nextBatch, toTheSecond } from '../policy/rotation/batches.ts';
 import type { Host, Progress } from '../policy/rotation/index.ts';
-import { amendSurge, describeHost, fingerprintOf, goOn, poll, taint, taintAhead } from '../policy/rotation/index.ts';
+import {
+  amendSurge,
+  decideSoak,
+  describeHost,
+  fingerprintOf,
+  spreadOf,
+  taint,
+  taintAhead,
+} from '../policy/rotation/index.ts';
+import { goOn, NOTHING_MOVED, poll } from '../policy/rotation/phases.ts';
+import { isPaused, reasonToPause } from '../policy/rotation/schedule.ts';
 import type { Work } from '../state/rotation.ts';
-import { recordAttempt } from './admit.ts';
-import { changeAll, countReplaced, type GroupPass, moveOn, requireRunning, stop } from './group-pass.ts';
-import { observeAgain, observeGroup, obstacleIn } from './observe.ts';
+import { recordAttempt } from './attempts.ts';
+import { judgeWorkloads } from './census.ts';
+import { changeAll, countReplaced, type GroupPass, leaveForLater, moveOn, requireRunning, stop } from './group-pass.ts';
+import { observeAgain, observeGroup, obstacleIn, targetsIn } from './observe.ts';
 
 /** One batch may be cancelled out by a stale instance that appears. This many in a row mean that we would never end. */
 const MOST_FUTILE_BATCHES = 4;
@@ -45,9 +56,9 @@ async function taintLaterGroups({ rotation, work, scope }: GroupPass): Promise<b
   const { signal } = scope;
   for (const name of rotation.groups ?? []) {
     const group = await readGroup(name, signal);
-    if (!group) continue;
-    const [{ hosts }, template] = await Promise.all([observeGroup(group, [], scope), readTemplate(group, signal)]);
-    const targets = hosts.filter((host) => isServing(host) && isTarget(host, rotation, template));
+    if (!group || isPaused(group)) continue;
+    const [snapshot, template] = await Promise.all([observeGroup(group, [], scope), readTemplate(group, signal)]);
+    const targets = targetsIn(snapshot, rotation, template).filter(isServing);
     if (!(await changeAll(targets, (node) => taintAhead(node, work.group), scope))) return false;
   }
   return true;
@@ -56,22 +67,32 @@ async function taintLaterGroups({ rotation, work, scope }: GroupPass): Promise<b
 function beginBatch(pass: GroupPass, batch: readonly Host[]): Progress {
   const { work, snapshot } = pass;
   work.leaving = batch.map(({ id }) => ({ id }));
-  Object.assign(work, { awaited: [], vetted: [], rounds: 0, batches: work.batches + 1 } satisfies Partial<Work>);
+  const fresh = { awaited: [], vetted: [], rounds: 0, batches: work.batches + 1, ...NOTHING_MOVED };
+  Object.assign(work, fresh satisfies Partial<Work>);
+  work.spread ??= spreadOf(snapshot);
   // Capacity that is left over from an earlier batch serves this one, so its instances still count as new.
-  if (work.surge.extra === 0) work.surge = amendSurge(work.surge, { since: toTheSecond(snapshot.at) });
+  if (work.surge.extra === 0) work.surge = amendSurge(work.surge, { since: toTheSecond(snapshot.at), draining: 0 });
   const names = listSome(batch.map(describeHost));
   return moveOn(pass, 'done', `Batch ${work.batches} of group ${work.group}, with ${work.remaining} to go: ${names}.`);
 }
 
-/** Begins the next batch or, when nothing is left, the tidying up. */
-export async function choose(pass: GroupPass): Promise<Progress> {
-  const { rotation, work, scope, snapshot } = pass;
+/** Waits out the soak after a batch, if one is due. */
+async function soak(pass: GroupPass): Promise<Progress | undefined> {
+  const { rotation, work, settings } = pass;
+  const seconds = rotation.order.soakSeconds ?? settings.rotation.soakSeconds;
+  if (!work.soak || seconds === 0) return undefined;
+  const judged = await judgeWorkloads(pass);
+  const soaked = decideSoak(work, work.soak, seconds, judged.census, judged);
+  work.soak = soaked.soak;
+  return soaked.stop ? stop(pass, soaked.stop) : soaked.wait;
+}
+
+async function replaceSome(pass: GroupPass, targets: readonly Host[], template: Template): Promise<Progress> {
+  const { rotation, work, scope, snapshot, settings } = pass;
   const { group } = snapshot;
-  const template = await readTemplate(group, scope.signal);
-  const targets = snapshot.hosts.filter((host) => isTarget(host, rotation, template));
-  if (targets.length === 0) return moveOn(pass, 'nothing-left', `Group ${group.name} has nothing left to replace.`);
   const fingerprint = fingerprintOf(template);
-  if (process.env[ENV.onDrift] && !isNarrowed(rotation.order)) await recordAttempt(group, template, scope.signal);
+  const isWatched = settings.rotation.onDrift || settings.rotation.maxAgeSeconds !== undefined;
+  if (isWatched && !isNarrowed(rotation.order)) await recordAttempt(group, template, rotation, scope.signal);
   const obstacle = await obstacleIn(group, scope.signal);
   if (obstacle) return stop(pass, obstacle);
 
@@ -85,11 +106,29 @@ export async function choose(pass: GroupPass): Promise<Progress> {
   const futile = fingerprint === work.fingerprint && targets.length >= work.remaining ? work.futile + 1 : 0;
   const inVain = `${futile} batches in a row have left no fewer instances to replace. Check what the group launches.`;
   if (futile >= MOST_FUTILE_BATCHES) return stop(pass, inVain);
-  const size = batchSize(rotation.order.batch, group.desired - work.surge.extra);
+  const size = batchSize(batchOf(rotation.order, settings.rotation), group.desired - work.surge.extra);
   const emptied = warm.length > 0 ? await replaceWarm(pass, nextBatch(warm, size)) : undefined;
   const untried = work.batches === 0 || fingerprint !== work.fingerprint;
   Object.assign(work, { fingerprint, futile, remaining: targets.length } satisfies Partial<Work>);
-  return emptied ?? beginBatch(pass, nextBatch(serving, untried ? 1 : size));
+  return emptied ?? beginBatch(pass, nextBatch(serving, untried ? 1 : size, snapshot.at));
+}
+
+/** Begins the next batch once the last has soaked or, when nothing is left or it is time to pause, the tidying up. */
+export async function choose(pass: GroupPass): Promise<Progress> {
+  const { rotation, work, scope, snapshot, settings } = pass;
+  const template = await readTemplate(snapshot.group, scope.signal);
+  const targets = targetsIn(snapshot, rotation, template);
+  const pause = reasonToPause(rotation.order, snapshot.group, settings.rotation, snapshot.at);
+  if (pause && targets.length > 0) {
+    leaveForLater(rotation, work.group, targets.length, pause);
+    work.pausing = true;
+    return moveOn(pass, 'nothing-left', `Pausing on group ${work.group}, because ${pause}.`);
+  }
+  const mayFollow = targets.length > 0 || (!pause && !!rotation.groups?.length);
+  const soaking = mayFollow && (await soak(pass));
+  if (soaking) return soaking;
+  if (targets.length > 0) return replaceSome(pass, targets, template);
+  return moveOn(pass, 'nothing-left', `Group ${work.group} has nothing left to replace.`);
 }
 
 /** Gives the warm pool time to notice its loss and to refill. A pool that does not only makes launches slower. */

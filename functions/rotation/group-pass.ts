@@ -1,7 +1,8 @@
 // What the phases of one group's rotation work with. They update the rotation as they go, so that a fault loses nothing.
 import pMap from 'p-map';
 import { putTag, readExecution } from '../aws/index.ts';
-import { clip, formatTime, type Node, type NodeChange, noted, ROTATION_TAGS, type Settings } from '../model/index.ts';
+import type { Node, NodeChange, RotationSettings, Settings } from '../model/index.ts';
+import { clip, counted, formatTime, noted, ROTATION_TAGS } from '../model/index.ts';
 import type { GroupSnapshot, Identity, PhaseEvent, Progress } from '../policy/rotation/index.ts';
 import { afterEvent, goOn, graceToPublish } from '../policy/rotation/index.ts';
 import { abortAt, measure, readSettings, type Scope, warnOf } from '../runtime/index.ts';
@@ -14,7 +15,7 @@ const CONCURRENT_PATCHES = 10;
 export interface GroupPass extends Identity {
   readonly rotation: Rotation;
   readonly work: Work;
-  readonly settings: Settings;
+  readonly settings: Settings & { readonly rotation: RotationSettings };
   readonly scope: Scope;
   snapshot: GroupSnapshot;
   /** The sequence number of the surge record that the group's tag holds. */
@@ -45,6 +46,12 @@ export function addNote(rotation: Rotation, ...notes: string[]): void {
 /** Reports something that stays as it is. */
 export function addLeftOver(rotation: Rotation, text: string, length?: number): void {
   rotation.left = noted(rotation.left, [text], { length });
+}
+
+/** Leaves a group's instances for a later rotation, and says why. */
+export function leaveForLater(rotation: Rotation, group: string, count: number, reason: string): void {
+  rotation.remaining = (rotation.remaining ?? 0) + count;
+  addLeftOver(rotation, `Group ${group} has ${counted(count, 'instance')} left to replace, because ${reason}.`);
 }
 
 /** Counts old instances as replaced. */

@@ -1,8 +1,19 @@
 // Reads a group, its instances and their Nodes.
 import { activeRefresh, drawsSince, instancesOfGroup, membersOf, readGroup } from '../aws/index.ts';
-import { type Group, type Instance, isDeparting, isWarm, listSome, liveliest, ROTATION_TAGS } from '../model/index.ts';
-import { departuresFrom, type GroupSnapshot, isRollingBack, obstacleInSettings } from '../policy/rotation/index.ts';
-import { ourHooks, type Scope } from '../runtime/index.ts';
+import {
+  type Group,
+  type Instance,
+  isDeparting,
+  isWarm,
+  listSome,
+  liveliest,
+  ROTATION_TAGS,
+  type Template,
+} from '../model/index.ts';
+import type { GroupSnapshot, Host } from '../policy/rotation/index.ts';
+import { departuresFrom, isRollingBack, isTarget, obstacleInSettings, oldLeavers } from '../policy/rotation/index.ts';
+import { ourHooks, rotationSettings, type Scope } from '../runtime/index.ts';
+import type { Rotation } from '../state/rotation.ts';
 import { parseSurge } from '../state/surge.ts';
 import { addNote, countReplaced, type GroupPass, stop } from './group-pass.ts';
 
@@ -28,14 +39,21 @@ export async function observeGroup(group: Group, gone: string[], { cluster, sign
   return { at, group, hosts, nodes };
 }
 
+/** The instances of a snapshot that a rotation has yet to replace. */
+export function targetsIn({ group, hosts }: GroupSnapshot, rotation: Rotation, template: Template): Host[] {
+  const settings = rotationSettings(group);
+  return hosts.filter((host) => isTarget(host, rotation, template, settings));
+}
+
 /** Acts on who has left. An old instance counts as done, and a new one that never worked stops the rotation. */
 export function noteDepartures(pass: GroupPass): void {
   const { rotation, work, snapshot } = pass;
   const { leavers, failed, change } = departuresFrom(work, snapshot);
+  const old = oldLeavers(work).filter(({ id }) => leavers.includes(id));
   Object.assign(work, change);
   if (isRollingBack(work)) return;
-  countReplaced(rotation, leavers.length);
-  for (const id of leavers) addNote(rotation, `${id} left during its batch, and counts as replaced.`);
+  countReplaced(rotation, old.length);
+  for (const { id } of old) addNote(rotation, `${id} left during its batch, and counts as replaced.`);
   if (failed.length === 0) return;
   const remedy = "Its `launch` execution or the group's activity history says why.";
   stop(pass, `New instance ${listSome(failed)} was terminated before its node was seen to be Ready. ${remedy}`);

@@ -1,7 +1,7 @@
 // One pass of a `rotate` execution.
 import { deleteTags, putTag, readGroup } from '../aws/index.ts';
 import { type Group, listSome, ROTATION_TAGS } from '../model/index.ts';
-import { goOn, isRollingBack, type Progress, withRecorded } from '../policy/rotation/index.ts';
+import { goOn, isRollingBack, type Progress, withDraining, withRecorded } from '../policy/rotation/index.ts';
 import type { Identity, RotationEnd, RotationState } from '../policy/rotation/outcome.ts';
 import {
   decideRotationFault,
@@ -10,22 +10,23 @@ import {
   invalidInput,
   ongoingRotation,
 } from '../policy/rotation/outcome.ts';
-import { environment, ourCluster, readSettings } from '../runtime/environment.ts';
+import { environment, readSettings } from '../runtime/environment.ts';
 import type { Invocation, Reach, Scope } from '../runtime/index.ts';
-import { abortAt, isManaged, logger, measure, ourHooks, runPass } from '../runtime/index.ts';
+import { abortAt, isManaged, logger, measure, ourHooks, rotationSettings, runPass } from '../runtime/index.ts';
 import { newWork, type Rotation, rotationSchema, type Work } from '../state/rotation.ts';
 import { groupsToForget, readRotation } from '../state/rotation-input.ts';
 import { parseSurge } from '../state/surge.ts';
-import { admit } from './admit.ts';
+import { admit, noCluster } from './admit.ts';
 import { raise } from './capacity.ts';
 import { awaitPool, choose } from './choose.ts';
-import { retire } from './drains.ts';
+import { dropFailedLaunches } from './extras.ts';
 import { addLeftOver, addNote, type GroupPass, publishGrace, saveSurge, stopAt } from './group-pass.ts';
 import { noteDepartures, observeGroup } from './observe.ts';
 import { preview } from './preview.ts';
 import { begin, queue } from './queue.ts';
 import { awaitReplacements } from './replacements.ts';
-import { dropFailedLaunches, restore, shed } from './roll-back.ts';
+import { retire } from './retire.ts';
+import { restore, shed } from './roll-back.ts';
 
 /** The function's input. The first pass has the execution's input, and the others have what the last one kept. */
 type RotationRequest = { readonly state: Identity & { readonly input?: unknown; readonly memory?: unknown } };
@@ -65,25 +66,27 @@ async function runPhase(group: Group, work: Work, run: Run, scope: Scope): Promi
   // The tag is ahead of the state after a pass that crashed.
   const tagged = parseSurge(work.phase === 'queue' ? '' : group.tags[ROTATION_TAGS.surge]);
   if (tagged.seq > work.surge.seq) work.surge = tagged;
-  const settings = readSettings(work.metadata);
+  const settings = { ...readSettings(work.metadata), rotation: rotationSettings(group) };
   const pass: GroupPass = { ...run, work, settings, scope, snapshot, savedSeq: tagged.seq };
   if (work.phase !== 'queue') Object.assign(rotation, withRecorded(rotation, snapshot.nodes, work.group));
   if (work.phase !== 'queue' && work.phase !== 'claimed') noteDepartures(pass);
   const { phase } = work;
   const progress = await RUNNERS[phase](pass);
   if (phase === 'launch' && isRollingBack(work)) await dropFailedLaunches(pass);
+  const { draining = 0 } = work.surge;
+  if (phase !== 'queue' && draining > work.leaving.length) work.surge = withDraining(work.surge, work.leaving.length);
   if (rotation.work) await saveSurge(pass);
   return progress;
 }
 
 async function advance(run: Run, signal: AbortSignal, reach: Reach): Promise<Progress | RotationEnd> {
   const { rotation, now } = run;
-  if (!rotation.groups) return admit(rotation, signal);
+  if (!rotation.groups) return admit(rotation, signal, reach);
   rotation.work ??= newWork(rotation.groups.shift() ?? '', now);
   const { work } = rotation;
   logger.appendKeys({ group: work.group, phase: work.phase });
   const [group, scope] = await Promise.all([readGroup(work.group, signal), reach()]);
-  if (!scope) return { outcome: 'failed', message: `Cluster ${ourCluster()} does not exist.` };
+  if (!scope) return noCluster();
   // A deployment refuses to drop a group that we have claimed, and from then on we may not write to one that it has.
   if (group && (work.phase !== 'queue' || isManaged(group))) {
     return rotation.order.dryRun ? preview(group, rotation, scope) : runPhase(group, work, run, scope);

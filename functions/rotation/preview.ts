@@ -1,68 +1,118 @@
-// A dry run: the plan, and what the API server says that it would refuse.
+// A dry run: the plan, and for each node what the drain's own policy makes of the API server's answers.
 import pMap from 'p-map';
 import { readTemplate } from '../aws/index.ts';
-import type { PodClient } from '../kubernetes/pod-client.ts';
-import { clip, type Group, isResting, isServing, type Node, nameOf, type Pdb } from '../model/index.ts';
-import { namePdbs, pdbsCovering, standingOf } from '../policy/drain/index.ts';
-import type { Host, Progress } from '../policy/rotation/index.ts';
-import { allBatches, batchSize, describeHost, goOn, isTarget } from '../policy/rotation/index.ts';
-import { abortAt, type Scope } from '../runtime/index.ts';
+import { type Group, isResting, isServing, type Node, type Refusal } from '../model/index.ts';
+import { type Drain, standingOf } from '../policy/drain/index.ts';
+import { withBlocker, withForecast } from '../policy/rotation/forecast.ts';
+import type { Census, GroupSnapshot, Host, Inspection, Progress } from '../policy/rotation/index.ts';
+import { allBatches, batchOf, batchSize, describeHost, goOn, reasonToPause } from '../policy/rotation/index.ts';
+import { workloadsIn } from '../policy/rotation/workloads.ts';
+import { abortAt, ourHooks, ourUserSteps, readSettings, rotationSettings, type Scope } from '../runtime/index.ts';
 import type { Rotation } from '../state/rotation.ts';
 import { newWaitState } from '../state/wait.ts';
-import { observeGroup, obstacleIn } from './observe.ts';
+import { namespacesOf, takeCensus } from './census.ts';
+import { addNote } from './group-pass.ts';
+import { observeGroup, obstacleIn, targetsIn } from './observe.ts';
 
 /** The output holds 256 KB, and the state has each list twice at the end. */
 const MOST_LISTED = 2000;
-const MOST_BLOCKERS = 50;
 const CONCURRENT_NODES = 10;
 
-function block({ blockers }: Rotation, blocker: Rotation['blockers'][number]): void {
-  if (blockers.length < MOST_BLOCKERS && !blockers.some(({ by }) => by === blocker.by)) blockers.push(blocker);
-}
-
-async function ask(node: Node, pdbs: readonly Pdb[], now: number, rotation: Rotation, pods: PodClient): Promise<void> {
-  const moment = { drain: { state: newWaitState() }, now };
-  for (const pod of (await pods.on(node.name)).items) {
-    if (standingOf(pod, moment)) continue;
-    const budget = namePdbs(pdbsCovering(pod, pdbs));
-    if (rotation.blockers.some(({ by }) => by === budget)) continue;
-    const reply = await pods.evict(pod, undefined, { dryRun: true });
-    if (reply.is !== 'refused') continue;
-    const by = reply.byPdb ? budget : `a refusal of ${nameOf(pod)}`;
-    block(rotation, { by, pod: nameOf(pod), node: node.name, reason: clip(reply.message, 200) });
+/** A node's pods, and what a dry-run eviction of each meets. */
+async function ask(
+  node: Node,
+  drain: Drain,
+  { cluster }: Scope,
+): Promise<Pick<Inspection, 'drain' | 'node' | 'pods' | 'refusals'>> {
+  const { items: pods } = await cluster.pods.on(node.name);
+  const refusals = new Map<string, Refusal>();
+  for (const pod of pods.filter((pod) => !standingOf(pod, { drain, now: drain.startedAt }))) {
+    const reply = await cluster.pods.evict(pod, undefined, { dryRun: true });
+    if (reply.is === 'refused') refusals.set(pod.uid, reply);
   }
+  return { drain, node, pods, refusals };
 }
 
-function planFor(group: Group, targets: readonly Host[], { order, plan }: Rotation): Rotation['plan'][number] {
+/** The Nodes that a rotation of some instances would leave to take their pods. */
+function remainingNodes(
+  { nodes, hosts }: GroupSnapshot,
+  targets: readonly Host[],
+): Pick<Inspection, 'staying' | 'current'> {
+  const leaving = new Set(targets.map(({ id }) => id));
+  const staying = nodes.filter(
+    ({ ready, unschedulable, instanceId = '' }) => ready && !unschedulable && !leaving.has(instanceId),
+  );
+  return { staying, current: hosts.flatMap(({ node }) => (node && staying.includes(node) ? node : [])) };
+}
+
+/** Adds the forecast of as many nodes as the pass has time for. Resolves with how many are left. */
+async function inspect(
+  snapshot: GroupSnapshot,
+  targets: readonly Host[],
+  rotation: Rotation,
+  scope: Scope,
+): Promise<number> {
+  const { group, at: startedAt } = snapshot;
+  const [hooks, { items: pdbs }] = await Promise.all([ourHooks(group.name, scope.signal), scope.cluster.pdbs()]);
+  const { drain: settings } = readSettings(hooks.terminate?.metadata);
+  const drainOf = (instanceId: string): Drain => ({
+    ...{ kind: 'rotation', instanceId, group: group.name, startedAt, state: newWaitState(), userSteps: {} },
+    ...{ settings, allowedSeconds: settings.deadlineSeconds },
+  });
+  const serving = targets.filter(isServing).sort((a, b) => (a.id < b.id ? -1 : 1));
+  const unchecked = serving.filter(({ id }) => id > (rotation.checkedTo ?? ''));
+  const [known, remaining, overtime] = [
+    new Map<string, Census>(),
+    remainingNodes(snapshot, targets),
+    abortAt(scope.returnBy),
+  ];
+  while (unchecked.length > 0 && !overtime.aborted) {
+    const hosts = unchecked.splice(0, CONCURRENT_NODES);
+    const asked = await pMap(hosts, ({ id, node }) => node && ask(node, drainOf(id), scope));
+    const answers = asked.filter((answer) => answer !== undefined);
+    const workloads = workloadsIn(
+      await takeCensus(namespacesOf(answers.flatMap(({ pods }) => pods)), scope.cluster, known),
+    );
+    for (const answer of answers)
+      Object.assign(rotation, withForecast(rotation, { ...answer, ...remaining, pdbs, workloads }));
+    rotation.checkedTo = hosts.at(-1)?.id;
+  }
+  return unchecked.length;
+}
+
+function planFor(
+  { group, at }: GroupSnapshot,
+  targets: readonly Host[],
+  { order, plan }: Rotation,
+): Rotation['plan'][number] {
   let room = MOST_LISTED - plan.reduce((sum, { total }) => sum + total, 0);
   const listed = (hosts: readonly Host[]): string[] => hosts.filter(() => room-- > 0).map(({ id }) => id);
   const warm = listed(targets.filter(isResting));
-  const batches = allBatches(targets.filter(isServing), batchSize(order.batch, group.desired)).map(listed);
+  const size = batchSize(batchOf(order, rotationSettings(group)), group.desired);
+  const batches = allBatches(targets.filter(isServing), size, at).map(listed);
   return { group: group.name, batches: batches.filter((ids) => ids.length > 0), warm, total: targets.length };
 }
 
 /** Takes the dry run of a group as far as one pass can. It writes nothing. */
 export async function preview(group: Group, rotation: Rotation, scope: Scope): Promise<Progress> {
-  const { signal, cluster } = scope;
-  const reads = [observeGroup(group, [], scope), readTemplate(group, signal), cluster.pdbs()] as const;
-  const [snapshot, template, pdbs] = await Promise.all(reads);
-  const targets = snapshot.hosts.filter((host) => isTarget(host, rotation, template));
-  const serving = targets.filter(isServing).sort((a, b) => (a.id < b.id ? -1 : 1));
-  const unchecked = serving.filter(({ id }) => id > (rotation.checkedTo ?? ''));
-  const overtime = abortAt(scope.returnBy);
-  while (unchecked.length > 0) {
-    if (overtime.aborted) return goOn(`Asking about the pods of ${unchecked.length} more nodes.`);
-    const hosts = unchecked.splice(0, CONCURRENT_NODES);
-    await pMap(hosts, ({ node }) => node && ask(node, pdbs.items, snapshot.at, rotation, cluster.pods));
-    rotation.checkedTo = hosts.at(-1)?.id;
-  }
+  const [snapshot, template] = await Promise.all([observeGroup(group, [], scope), readTemplate(group, scope.signal)]);
+  const targets = targetsIn(snapshot, rotation, template);
+  const unchecked = await inspect(snapshot, targets, rotation, scope);
+  if (unchecked > 0) return goOn(`Asking about the pods of ${unchecked} more nodes.`);
 
-  const obstacle = await obstacleIn(group, signal);
-  if (obstacle) block(rotation, { by: `group ${group.name}`, reason: obstacle });
+  const block = (by: string, reason: string): void => {
+    rotation.blockers = withBlocker(rotation.blockers, { by, reason });
+  };
+  const pause = targets.length > 0 && reasonToPause(rotation.order, group, rotationSettings(group), snapshot.at);
+  const obstacle = (await obstacleIn(group, scope.signal)) ?? (pause && `A rotation would pause, because ${pause}.`);
+  if (obstacle) block(`group ${group.name}`, obstacle);
   for (const host of targets.filter((target) => !isServing(target) && !isResting(target))) {
-    block(rotation, { by: `instance ${describeHost(host)}`, reason: `It is ${host.state}, and not in service.` });
+    block(`instance ${describeHost(host)}`, `It is ${host.state}, and not in service.`);
   }
-  rotation.plan.push(planFor(group, targets, rotation));
+  const steps = Object.entries(ourUserSteps()).flatMap(([step, arn]) => (arn ? step : []));
+  if (steps.length > 0)
+    addNote(rotation, `A dry run does not ask your steps, which may block a rotation: ${steps.join(', ')}.`);
+  rotation.plan.push(planFor(snapshot, targets, rotation));
   Object.assign(rotation, { work: undefined, checkedTo: undefined } satisfies Partial<Rotation>);
   return goOn(`Planned group ${group.name}.`);
 }

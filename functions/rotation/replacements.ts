@@ -1,11 +1,27 @@
 // Waits for a batch's new nodes. The launch gate lets a doubtful node into service, so its questions are asked again here.
 import pMap from 'p-map';
-import { formatTime, isServing, listSome, POLL_MS } from '../model/index.ts';
-import { whatItLacks } from '../policy/launch/readiness.ts';
-import { describeHost, failsAt, type Host, isReady, newcomersOf, unlaunched } from '../policy/rotation/hosts.ts';
-import { chooseAgain, type Progress, poll, shield } from '../policy/rotation/index.ts';
+import { formatTime, isServing, listSome, POLL_MS, type Pod } from '../model/index.ts';
+import { isMeantFor, whatItLacks } from '../policy/launch/readiness.ts';
+import {
+  comingFor,
+  describeHost,
+  failsAt,
+  type Host,
+  isReady,
+  isReclaimed,
+  oldLeavers,
+} from '../policy/rotation/hosts.ts';
+import {
+  chooseAgain,
+  type Progress,
+  poll,
+  shield,
+  unlaunched,
+  usableNewcomers,
+  wantedFor,
+} from '../policy/rotation/index.ts';
 import { abortAt, askUserStep } from '../runtime/index.ts';
-import { changeAll, type GroupPass, moveOn, stop } from './group-pass.ts';
+import { addNote, changeAll, type GroupPass, moveOn, stop } from './group-pass.ts';
 
 const MOST_SETBACKS = 2;
 const CONCURRENT_CHECKS = 10;
@@ -13,7 +29,12 @@ const CONCURRENT_CHECKS = 10;
 /** What a new instance is waited for, and until when. */
 type Unmet = { readonly what: string; readonly until: number };
 
-async function lackOf(host: Host, overtime: AbortSignal, pass: GroupPass): Promise<Unmet | undefined> {
+async function lackOf(
+  host: Host,
+  unscheduled: () => Promise<readonly Pod[]>,
+  overtime: AbortSignal,
+  pass: GroupPass,
+): Promise<Unmet | undefined> {
   const { work, settings, scope } = pass;
   const { id, node } = host;
   const lack = (what: string | undefined): Unmet | undefined =>
@@ -25,7 +46,9 @@ async function lackOf(host: Host, overtime: AbortSignal, pass: GroupPass): Promi
   if (work.vetted.includes(id)) return undefined;
   if (overtime.aborted) return { what: `${id}: its check`, until: Infinity };
 
-  const missing = whatItLacks(node, (await scope.cluster.pods.on(node.name)).items, settings.launch);
+  // The Node's own pods are read last, so that one which is bound meanwhile is in either list.
+  const unbound = (await unscheduled()).filter((pod) => isMeantFor(pod, node));
+  const missing = whatItLacks(node, [...unbound, ...(await scope.cluster.pods.on(node.name)).items], settings.launch);
   if (missing) return lack(missing);
   const reason = await askUserStep('launchCheck', { instance: id, group: work.group, node: node.name }, scope.returnBy);
   if (reason) return lack(`the step launchCheck (${reason})`);
@@ -39,25 +62,58 @@ export function setBack(pass: GroupPass): Progress {
   if (++work.rounds > MOST_SETBACKS) {
     return stop(pass, `New nodes were removed or stopped being Ready ${work.rounds} times during one batch.`);
   }
+  // The workloads get their time anew, once there is a node for them.
+  work.moved &&= Object.fromEntries(Object.entries(work.moved).map(([name, { had }]) => [name, { had }]));
   return moveOn(pass, 'setback', `Group ${work.group} has lost a new node, so the batch waits for another.`);
+}
+
+/** Settles what the batch removes, now that the zones of its new nodes are known. */
+function settle(pass: GroupPass): Progress | undefined {
+  const { rotation, work, snapshot } = pass;
+  const choice = chooseAgain(work, snapshot);
+  if ('stranded' in choice) {
+    const names = listSome(choice.stranded.map((host) => `${describeHost(host)} in ${host.zone}`));
+    const remedy = "The group's activity history says why it launches elsewhere.";
+    return stop(pass, `No new instance landed in a zone that would lose its last node: ${names}. ${remedy}`);
+  }
+  work.wider = 'wider' in choice ? choice.wider : undefined;
+  if ('wider' in choice) return moveOn(pass, 'setback', `Group ${work.group} needs a new node in another zone.`);
+  if (choice.spread !== undefined) {
+    addNote(
+      rotation,
+      `Group ${work.group} did not launch where it had room, so its zones end less even than they began.`,
+    );
+    work.spread = choice.spread;
+  }
+  work.leaving = choice.leaving;
+  const stays = (id: string): boolean => !choice.leaving.some((leaver) => leaver.id === id);
+  [work.awaited, work.vetted] = [work.awaited.filter(stays), work.vetted.filter(stays)];
+  return undefined;
 }
 
 /** Waits until every instance that the group has launched for the batch works. */
 export async function awaitReplacements(pass: GroupPass): Promise<Progress> {
   const { work, snapshot, scope, settings } = pass;
   if (!work.launched) {
-    work.awaited = newcomersOf(work, snapshot).map(({ id }) => id);
-    work.launched = unlaunched(snapshot) === 0 && work.awaited.length >= work.leaving.length;
+    work.awaited = usableNewcomers(work, snapshot).map(({ id }) => id);
+    work.launched = unlaunched(snapshot) === 0 && work.awaited.length >= wantedFor(work);
   }
-  const coming = work.launched ? work.awaited.length : work.surge.extra;
-  if (coming < work.leaving.length) return setBack(pass);
-  const awaited = snapshot.hosts.filter(({ id }) => work.awaited.includes(id));
+  const awaited = snapshot.hosts.filter((host) => work.awaited.includes(host.id) && !isReclaimed(host, snapshot.at));
+  work.awaited = awaited.map(({ id }) => id);
+  if (comingFor(work, snapshot) < wantedFor(work)) return setBack(pass);
   const dead = awaited.find(({ power }) => power !== 'on');
   if (dead) return stop(pass, `New instance ${describeHost(dead)} is no longer running.`);
   await changeAll(awaited, (node) => shield(node, work.group), scope);
 
   const overtime = abortAt(scope.returnBy - POLL_MS);
-  const found = await pMap(awaited, (host) => lackOf(host, overtime, pass), { concurrency: CONCURRENT_CHECKS });
+  let listed: Promise<readonly Pod[]> | undefined;
+  const unscheduled = (): Promise<readonly Pod[]> => {
+    listed ??= scope.cluster.pods.unscheduled().then(({ items }) => items);
+    return listed;
+  };
+  const found = await pMap(awaited, (host) => lackOf(host, unscheduled, overtime, pass), {
+    concurrency: CONCURRENT_CHECKS,
+  });
   const lacks = found.filter((lack) => lack !== undefined);
   if (!work.launched) {
     const until = work.phaseAt + settings.launch.timeoutSeconds * 1000;
@@ -65,7 +121,8 @@ export async function awaitReplacements(pass: GroupPass): Promise<Progress> {
   }
   const overdue = listSome(lacks.filter(({ until }) => snapshot.at >= until).map(({ what }) => what));
   if (overdue) {
-    const remedy = "Check the template's image and user data, and the instance's `launch` execution.";
+    const remedy =
+      "Check the template's image and user data, and the instance's `launch` execution. If it is only slow, raise launch.timeout.";
     return stop(pass, `New capacity did not work within launch.timeout. It still waited for ${overdue}. ${remedy}`);
   }
   if (lacks.length > 0) {
@@ -73,8 +130,9 @@ export async function awaitReplacements(pass: GroupPass): Promise<Progress> {
     const limit = Number.isFinite(until) ? `, until ${formatTime(until)}` : '';
     return poll(`new capacity (${listSome(lacks.map(({ what }) => what))})${limit}`, work.phaseAt, until);
   }
-  if (work.leaving.every(({ drain }) => !drain)) work.leaving = chooseAgain(work, snapshot);
-  work.needed = work.leaving.length;
+  const unsettled = work.leaving.every(({ drain, surplus }) => !drain && !surplus) && settle(pass);
+  if (unsettled) return unsettled;
+  work.needed = oldLeavers(work).length;
   const names = listSome(awaited.map(describeHost));
   return moveOn(pass, 'done', `The new nodes of group ${work.group} are Ready: ${names}.`);
 }

@@ -1,21 +1,18 @@
 // Puts a group back as it was, after a success as after a stop: Nodes, then extra instances, then the maximum and the tags.
-import pMap from 'p-map';
 import { deleteTags, readTemplate } from '../aws/index.ts';
-import { isCapacity, isLaunching, isOnStandby, isServing, listSome, type Node, ROTATION_TAGS } from '../model/index.ts';
-import { wouldMove } from '../policy/drain/index.ts';
-import { cheapestFirst, type Host, newcomersOf, unlaunched } from '../policy/rotation/hosts.ts';
+import { isCapacity, isOnStandby, type Node, ROTATION_TAGS } from '../model/index.ts';
 import type { Progress } from '../policy/rotation/index.ts';
-import { amendSurge, goOn, isNarrowed, isTarget, poll, setAside, undoRotation } from '../policy/rotation/index.ts';
+import { awaitWorkloads, goOn, isNarrowed, poll, undoRotation, unlaunched } from '../policy/rotation/index.ts';
 import { restoreMax, withdraw } from './capacity.ts';
-import { drainAll, progressOf, terminateAll } from './drains.ts';
+import { judgeWorkloads } from './census.ts';
+import { chooseExtras, drainExtras } from './extras.ts';
 import { addLeftOver, changeAll, type GroupPass, moveOn } from './group-pass.ts';
-import { observeAgain } from './observe.ts';
+import { observeAgain, targetsIn } from './observe.ts';
 
 /** An extra instance that something else terminates may be replaced, and so may its replacement. */
 const MOST_ROUNDS = 4;
 /** A launch may be under way for this long unlisted. Lowering desired capacity then would let Auto Scaling pick a victim. */
 const LISTING_MS = 2 * 60_000;
-const CONCURRENT_LISTS = 10;
 
 /** Clears the group's rotation from every Node. Resolves with whether the pass had time for them all. */
 export function undoAll({ work, snapshot, scope }: GroupPass): Promise<boolean> {
@@ -25,59 +22,26 @@ export function undoAll({ work, snapshot, scope }: GroupPass): Promise<boolean> 
   return changeAll(hosts, undo, scope);
 }
 
-/** How many pods an instance's going would move. */
-async function loadOf({ node, power }: Host, { scope }: GroupPass): Promise<number> {
-  if (!node || power !== 'on') return 0;
-  return (await scope.cluster.pods.on(node.name)).items.filter(wouldMove).length;
-}
-
-function terminateExtras(pass: GroupPass, hosts: readonly Host[]): Promise<void> {
-  return terminateAll(pass, hosts, () => pass.work.surge.extra > 0);
-}
-
-/** Chooses the extra instances, and terminates at once those that have no pod to move. */
-async function chooseExtras(pass: GroupPass, newcomers: readonly Host[], count: number): Promise<Progress> {
-  const { work, scope } = pass;
-  const weigh = async (host: Host) => ({ host, load: await loadOf(host, pass) });
-  const extras = cheapestFirst(await pMap(newcomers, weigh, { concurrency: CONCURRENT_LISTS })).slice(0, count);
-  work.leaving = extras.map(({ host }) => ({ id: host.id }));
-  work.rounds++;
-  // Such a node needs none of the user's steps, which may be why we are rolling back. The hook drains a pod that slips in.
-  const idle = extras.filter(({ load }) => load === 0).map(({ host }) => host);
-  await changeAll(idle.filter(isServing), (node) => setAside(node, work.group, pass.snapshot.at), scope);
-  await terminateExtras(pass, idle);
-  return goOn(`Removing extra instances: ${listSome(extras.map(({ host }) => host.id))}.`);
-}
-
-/** Terminates new instances that have failed in mid-launch at once, before the gate abandons them and the group tries again. */
-export async function dropFailedLaunches(pass: GroupPass): Promise<void> {
-  const { work, snapshot } = pass;
-  const failed = newcomersOf(work, snapshot).filter((host) => isLaunching(host) && !host.node?.ready);
-  work.leaving = failed.map(({ id }) => ({ id }));
-  await terminateExtras(pass, failed);
-  work.leaving = [];
-}
-
-async function drainExtras(pass: GroupPass): Promise<Progress> {
+/** Waits for the workloads that the extra instances had. One that does not come back fails the rotation. */
+async function awaitRecovery(pass: GroupPass): Promise<Progress | undefined> {
   const { rotation, work } = pass;
-  const round = await drainAll(pass);
-  await terminateExtras(pass, round.empty);
-  for (const { id, why } of round.blocked) {
-    if (!work.leaving.some((leaver) => leaver.id === id)) continue;
-    addLeftOver(rotation, `An extra instance stays in group ${work.group}, and in its desired capacity: ${why}`, 700);
-    work.leaving = work.leaving.filter((leaver) => leaver.id !== id);
-    work.surge = amendSurge(work.surge, { extra: Math.max(0, work.surge.extra - 1) });
-  }
-  return progressOf(round);
+  const judged = await judgeWorkloads(pass);
+  if (!judged.overdue) return awaitWorkloads(judged);
+  if (rotation.stop) addLeftOver(rotation, judged.overdue, 700);
+  rotation.stop ??= `Group ${work.group}: ${judged.overdue}`;
+  work.moved = undefined;
+  return undefined;
 }
 
 async function letGo(pass: GroupPass): Promise<Progress> {
   const { rotation, work, scope } = pass;
   if (!(await undoAll(pass))) return goOn(`Undoing our changes to the nodes of group ${work.group}.`);
+  const recovering = await awaitRecovery(pass);
+  if (recovering) return recovering;
   await observeAgain(pass);
-  const { group, hosts } = pass.snapshot;
-  const template = !rotation.stop && (await readTemplate(group, scope.signal));
-  if (template && hosts.some((host) => isTarget(host, rotation, template))) {
+  const { group } = pass.snapshot;
+  const template = !rotation.stop && !work.pausing && (await readTemplate(group, scope.signal));
+  if (template && targetsIn(pass.snapshot, rotation, template).length > 0) {
     return moveOn(pass, 'more-left', `Group ${group.name} has more to replace after all.`);
   }
 
@@ -89,7 +53,9 @@ async function letGo(pass: GroupPass): Promise<Progress> {
     const why = max === group.desired ? 'desired capacity needs it' : 'someone else has set it';
     addLeftOver(rotation, `The maximum of group ${group.name} is ${max}, not ${maxWas} as before, because ${why}.`);
   }
-  const arrived = !rotation.stop && !isNarrowed(rotation.order) && ROTATION_TAGS.tried in group.tags;
+  // A pause says nothing against the template, unless it came before anything could be learnt of one that had failed.
+  const learnt = !work.pausing || work.batches > 0 || rotation.order.unattended;
+  const arrived = learnt && !rotation.stop && !isNarrowed(rotation.order) && ROTATION_TAGS.tried in group.tags;
   const { owner, surge, tried, graceEndsAt } = ROTATION_TAGS;
   const grace = work.graceEndsAt || graceEndsAt in group.tags ? graceEndsAt : [];
   await deleteTags(
@@ -117,8 +83,11 @@ export async function shed(pass: GroupPass): Promise<Progress> {
     work.rounds++;
     return goOn(`Taking back capacity that group ${work.group} has not launched.`);
   }
-  const newcomers = newcomersOf(work, snapshot);
-  return newcomers.length > 0 ? chooseExtras(pass, newcomers, removable) : letGo(pass);
+  const removing = await chooseExtras(pass, removable);
+  if (removing) return removing;
+  if (!(await withdraw(pass))) return letGo(pass);
+  work.rounds++;
+  return goOn(`Taking back the capacity that protected instances fill in group ${work.group}.`);
 }
 
 /** Makes the old nodes schedulable first, so that the pods of the extra ones have somewhere to go. */

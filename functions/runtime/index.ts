@@ -5,5 +5,6 @@ export * from './handler.ts';
 export * from './heartbeat.ts';
 export * from './managed.ts';
 export * from './pass.ts';
+export * from './rotation-settings.ts';
 export * from './telemetry.ts';
 export * from './user-step.ts';

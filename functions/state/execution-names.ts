@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 
 const LONGEST_NAME = 80;
-/** How the names of the sweeper's rotations for drift begin. */
-export const DRIFT_PREFIX = 'drift-';
+/** How the names of the sweeper's rotations begin, by what is due. */
+export const DUE_PREFIXES = { drift: 'drift-', age: 'age-' } as const;
 
 /** How the names of the sweeper's executions that roll a group back begin. */
 export const ROLLBACK_PREFIX = 'heal-';

@@ -1,14 +1,30 @@
 // The ways in which a `rotate` execution starts: an operator, a maintenance notice, the sweeper, or its predecessor.
 import * as z from 'zod/mini';
-import { clip, parseSelector } from '../model/index.ts';
+import {
+  BATCH_PATTERN,
+  clip,
+  DEFAULT_ROTATION,
+  DURATION_FORMS,
+  parseBatch,
+  parseSeconds,
+  parseSelector,
+} from '../model/index.ts';
 import { type Order, type Rotation, rotationSchema } from './rotation.ts';
 
 /** The list travels in the execution's state, which holds 256 KB. */
 const MOST_INSTANCES = 1000;
 const LONGEST_SELECTOR = 4000;
+/** An execution may run for a year. */
+const LONGEST_SECONDS = 365 * 86_400;
 
 /** What `{}` means. */
-const DEFAULT_ORDER: Order = { kind: 'operator', select: 'stale', batch: { size: 1, percent: false }, dryRun: false };
+const DEFAULT_ORDER: Order = {
+  kind: 'operator',
+  select: 'stale',
+  batch: DEFAULT_ROTATION.batch,
+  usualBatch: true,
+  dryRun: false,
+};
 
 const unique = z.transform((list: string[]) => [...new Set(list)]);
 const listOf = (pattern: RegExp) =>
@@ -17,17 +33,26 @@ const selector = z.pipe(
   z.union([z.string(), z.record(z.string(), z.string())]),
   z.transform((value) => (JSON.stringify(value).length > LONGEST_SELECTOR ? undefined : parseSelector(value))),
 );
-const batch = z.pipe(
-  z.union([z.number(), z.string()]).check(z.refine((value) => /^([1-9]\d{0,8}|[1-9]\d?%|100%)$/.test(String(value)))),
-  z.transform((value) => ({ size: Number.parseInt(String(value), 10), percent: String(value).endsWith('%') })),
+const numberOrText = z.union([z.number(), z.string()]);
+const batch = z.pipe(numberOrText.check(z.refine((it) => BATCH_PATTERN.test(String(it)))), z.transform(parseBatch));
+const seconds = z.pipe(
+  z.pipe(
+    numberOrText,
+    z.transform((it: string | number) => parseSeconds(it)),
+  ),
+  z.number().check(z.minimum(0), z.maximum(LONGEST_SECONDS)),
 );
+const moment = z.union([z.iso.datetime({ offset: true }), z.iso.datetime({ offset: true, precision: -1 })]);
 const operatorInput = z.partial(
   z.strictObject({
     groups: listOf(/^[ -~]{1,255}$/),
     select: z.enum(['stale', 'all']),
     instances: listOf(/^i-[0-9a-z]{1,17}$/),
+    nodes: listOf(/^[a-z0-9][a-z0-9.-]{0,252}$/),
     selector: selector.check(z.refine(Boolean)),
     batch,
+    soak: seconds,
+    until: z.union([seconds, moment]),
     dryRun: z.boolean(),
   }),
 );
@@ -35,13 +60,17 @@ const MUST_BE = new Map([
   ['groups', 'a list of one or more group names'],
   ['select', '"stale" or "all"'],
   ['instances', `a list of 1 to ${MOST_INSTANCES} instance ids`],
+  ['nodes', `a list of 1 to ${MOST_INSTANCES} Node names`],
   ['selector', 'a label selector, such as "team=web,tier in (a,b)" or {"team": "web"}'],
   ['batch', 'a whole number from 1, or a percentage from "1%" to "100%"'],
+  ['soak', `a duration: ${DURATION_FORMS}`],
+  ['until', 'a duration such as "4h", or a time with its zone such as "2030-01-31T06:00:00Z"'],
   ['dryRun', 'true or false'],
 ]);
 
 const resumed = z.strictObject({ resume: rotationSchema });
 const rollback = z.strictObject({ heal: z.string() });
+const due = z.strictObject({ due: z.string() });
 const forgetting = z.strictObject({ forget: z.array(z.string()) });
 const fromHealth = z.object({ event: z.looseObject({ source: z.literal('aws.health') }) });
 const text = z.nullish(z.string());
@@ -68,9 +97,13 @@ function instancesInNotice(event: unknown, region: string): string[] {
 }
 
 /** Reads an operator's input. Gives the order, or a sentence for each field that is wrong. */
-function readOrder(input: unknown): Order | string[] {
+function readOrder(input: unknown, now: number): Order | string[] {
   const { data, error } = operatorInput.safeParse(input);
-  if (data) return { ...DEFAULT_ORDER, ...data };
+  if (data) {
+    const { soak: soakSeconds, until: end, ...rest } = data;
+    const until = typeof end === 'number' ? now + end * 1000 : end && Date.parse(end);
+    return { ...DEFAULT_ORDER, ...rest, usualBatch: !data.batch, soakSeconds, until: until || undefined };
+  }
   const shown = (value: unknown): string => clip(JSON.stringify(value) ?? 'nothing', 80);
   const wrong = error.issues.flatMap((it) => (it.code === 'unrecognized_keys' ? it.keys : (it.path[0] ?? [])));
   if (wrong.length === 0) return [`The input must be a JSON object, such as {}, and is ${shown(input)}.`];
@@ -82,11 +115,13 @@ function readOrder(input: unknown): Order | string[] {
   return fields.slice(0, 10).map(sentence);
 }
 
-function orderIn(input: unknown, region: string): Order | string[] {
+function orderIn(input: unknown, region: string, now: number): Order | string[] {
   const group = rollback.safeParse(input).data?.heal;
   if (group) return { ...DEFAULT_ORDER, kind: 'heal', groups: [group] };
+  const drifted = due.safeParse(input).data?.due;
+  if (drifted) return { ...DEFAULT_ORDER, unattended: true, groups: [drifted] };
   const event = fromHealth.safeParse(input).data?.event;
-  if (!event) return readOrder(input);
+  if (!event) return readOrder(input, now);
   return { ...DEFAULT_ORDER, kind: 'maintenance', select: 'all', instances: instancesInNotice(event, region) };
 }
 
@@ -94,7 +129,7 @@ function orderIn(input: unknown, region: string): Order | string[] {
 export function readRotation(input: unknown, execution: string, region: string, now: number): Rotation | string {
   const carried = resumed.safeParse(input).data?.resume;
   if (carried) return carried;
-  const order = orderIn(input, region);
+  const order = orderIn(input, region, now);
   if (Array.isArray(order)) return order.join(' ');
   return rotationSchema.parse({ order, name: execution, startedAt: now });
 }

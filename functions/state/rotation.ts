@@ -1,6 +1,6 @@
 // What one pass of a rotation hands to the next, under the execution's key `memory`.
 import * as z from 'zod/mini';
-import { count, stored, storedAs, strings, text, time } from './fields.ts';
+import { count, flag, stored, storedAs, strings, text, time } from './fields.ts';
 import { surgeSchema } from './surge.ts';
 import { waitStateSchema } from './wait.ts';
 
@@ -10,15 +10,39 @@ const orderSchema = stored({
   groups: z.optional(z.array(z.string())),
   select: z.enum(['stale', 'all']),
   instances: z.optional(z.array(z.string())),
+  /** Node names or, once those have been looked up, their instances, which are then among `instances` too. */
+  nodes: z.optional(z.array(z.string())),
+  named: z.optional(z.array(z.string())),
   selector: z.optional(z.array(stored({ key: z.string(), operator: z.string(), values: z.array(z.string()) }))),
   batch: stored({ size: z.number(), percent: z.boolean() }),
+  /** The input gave no batch, so each group's own setting goes before the one above. */
+  usualBatch: flag,
+  soakSeconds: time,
+  until: time,
+  /** The sweeper asked, for drift or age. */
+  unattended: flag,
   dryRun: z.boolean(),
 });
 
 const drainSchema = stored({ startedAt: z.number(), visitedAt: z.number(), state: waitStateSchema });
 
-/** `drain` is absent until its drain has begun. */
-const leaverSchema = stored({ id: z.string(), drain: z.optional(storedAs({ state: 'memory' }, drainSchema)) });
+const leaverSchema = stored({
+  id: z.string(),
+  /** Absent until its drain has begun. */
+  drain: z.optional(storedAs({ state: 'memory' }, drainSchema)),
+  /** It is a new instance that the batch has no use for. */
+  surplus: flag,
+  /** Its last visit found it empty. */
+  emptied: flag,
+});
+
+const movedSchema = stored({
+  /** How many of its pods were Ready. */
+  had: z.number(),
+  /** While it is waited for: the furthest that its recovery has come, and since when. */
+  stands: z.optional(z.array(z.number())),
+  since: time,
+});
 
 const workSchema = stored({
   group: z.string(),
@@ -51,6 +75,17 @@ const workSchema = stored({
   shortSince: time,
   /** How many batches in a row have left no fewer. */
   futile: count,
+  /** By `namespace/Kind/name`, the workloads that have or had pods on the batch's nodes, and when the first was counted. */
+  moved: z.optional(z.record(z.string(), movedSchema)),
+  movedSince: time,
+  /** How many more instances its fullest zone had than its emptiest, before the first batch. */
+  spread: z.optional(z.number()),
+  /** How many instances this batch has asked for beyond its size, so that one lands in the right zone. */
+  wider: z.optional(z.number()),
+  /** The wait after a batch: since when it has been calm, and how often that was interrupted. */
+  soak: z.optional(stored({ since: time, dips: count })),
+  /** It is putting the group back because it is to pause. */
+  pausing: flag,
 });
 
 const planSchema = stored({
@@ -60,6 +95,16 @@ const planSchema = stored({
   warm: z.array(z.string()),
   /** How many instances would be replaced, listed or not. */
   total: z.number(),
+});
+
+const forecastSchema = stored({
+  group: z.string(),
+  instance: z.string(),
+  node: z.string(),
+  blocks: strings,
+  goesDown: strings,
+  lost: strings,
+  risks: strings,
 });
 
 const fields = stored({
@@ -73,12 +118,14 @@ const fields = stored({
   /** Why the rotation is rolling back and will go no further. */
   stop: text,
   replaced: count,
+  /** How many instances it has left for later, on groups where it has paused. */
+  remaining: z.optional(z.number()),
   notes: strings,
   /** What its drains have overridden, on Nodes with the annotation `force`. */
   overrides: z.optional(z.array(z.string())),
   /** The latest of those Nodes' records that it has taken in. */
   overrodeAt: time,
-  /** What the rollback could not put back. */
+  /** What the rollback could not put back, and what a pause has left. */
   left: strings,
   /** The start of the present run of failed passes. */
   failingSince: time,
@@ -91,6 +138,9 @@ const fields = stored({
   /** A dry run's results, and the last instance of the present group whose pods it has asked about. */
   plan: z._default(z.array(planSchema), () => []),
   blockers: z._default(z.array(stored({ by: z.string(), pod: text, node: text, reason: z.string() })), () => []),
+  nodes: z.optional(z.array(forecastSchema)),
+  /** How many nodes have findings for which there was no room. */
+  unlisted: z.optional(z.number()),
   checkedTo: text,
 });
 
@@ -108,6 +158,12 @@ export type Work = z.infer<typeof workSchema>;
 
 /** An instance that is being removed. */
 export type Leaver = z.infer<typeof leaverSchema>;
+
+/** What a rotation knows of a workload that it moves. */
+export type Moved = z.infer<typeof movedSchema>;
+
+/** What a dry run expects of one node. */
+export type NodeForecast = z.infer<typeof forecastSchema>;
 
 /** The work on a group before its turn has come. */
 export function newWork(group: string, now: number): Work {

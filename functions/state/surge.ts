@@ -14,6 +14,8 @@ export const surgeSchema = stored({
   pending: count,
   /** The instances that were added for us started no earlier than this, in epoch milliseconds. */
   since: count,
+  /** How many instances we had cordoned, to terminate them. An earlier release's record does not say. */
+  draining: z.optional(z.number()),
   /** The maximum to put back, unless someone else has set another since. */
   maxWas: z.optional(z.number()),
   /** The maximum before our last change to it, and after. Either is ours, as the change may not have been made. */

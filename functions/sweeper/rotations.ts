@@ -1,13 +1,19 @@
 // The sweeper may not resize or terminate, so all that it does about rotations is to start executions.
-import { activeRefresh, membersOf, readTemplate } from '../aws/index.ts';
-import { mayStillAct, runningExecutions, startExecution } from '../aws/step-functions.ts';
+import * as z from 'zod/mini';
+import { activeRefresh, instancesOfGroup, readTemplate } from '../aws/index.ts';
+import { mayStillAct, readExecution, runningExecutions, startExecution } from '../aws/step-functions.ts';
 import { ENV, type Group, isResting, isServing, ROTATION_TAGS } from '../model/index.ts';
-import { fingerprintOf, isStale } from '../policy/rotation/index.ts';
-import { environment, logger } from '../runtime/index.ts';
-import { DRIFT_PREFIX, digest, executionName, ROLLBACK_PREFIX } from '../state/execution-names.ts';
+import { AGE_RETRY_MS, groundsFor, isAged, isPaused, openSince } from '../policy/rotation/schedule.ts';
+import { fingerprintOf, isStale } from '../policy/rotation/template.ts';
+import { environment, logger, rotationSettings } from '../runtime/index.ts';
+import { DUE_PREFIXES, digest, executionName, ROLLBACK_PREFIX } from '../state/execution-names.ts';
+import { sweptMembers } from './members.ts';
 
 /** A rollback that fails before it has taken the group over leaves no trace but its name, and is tried this often. */
 const ROLL_BACK_AGAIN_MS = 10 * 60_000;
+/** Each costs a sweep two calls. */
+const MOST_PAUSES = 20;
+const pausedSchema = z.object({ outcome: z.literal('paused') });
 
 /** Starts a rollback for each group whose rotation ended without putting things back. */
 export async function rollBackRotations(groups: readonly Group[], now: number, signal: AbortSignal): Promise<void> {
@@ -22,30 +28,64 @@ export async function rollBackRotations(groups: readonly Group[], now: number, s
   }
 }
 
-/** The name for a rotation of a group that has drifted. It stays the same for as long as nothing changes. */
-async function driftOf(group: Group, signal: AbortSignal): Promise<string | undefined> {
-  if (group.tags[ROTATION_TAGS.owner]) return undefined;
+/** Why a group is to be rotated, and what stays the same for as long as nothing changes. */
+type Due = { readonly why: keyof typeof DUE_PREFIXES; readonly situation: readonly unknown[] };
+
+async function dueOn(group: Group, now: number, signal: AbortSignal): Promise<Due | undefined> {
+  const settings = rotationSettings(group);
+  const isWatched = settings.onDrift || settings.maxAgeSeconds !== undefined;
+  const opening = isWatched && !isPaused(group) ? openSince(settings, now) : undefined;
+  if (opening === undefined || group.tags[ROTATION_TAGS.owner]) return undefined;
   const template = await readTemplate(group, signal);
-  const [fingerprint, tried] = [fingerprintOf(template), group.tags[ROTATION_TAGS.tried]];
-  if (fingerprint === tried) return undefined;
-  const settled = (await membersOf(group, signal)).filter((member) => isServing(member) || isResting(member));
-  const stale = settled.filter((member) => isStale(member, template)).map(({ id }) => id);
-  if (stale.length === 0 || (await activeRefresh(group.name, signal))) return undefined;
-  return executionName(DRIFT_PREFIX + group.name, digest([group.name, fingerprint, tried, stale.sort()]));
+  const fingerprint = fingerprintOf(template);
+  const { drift, age } = groundsFor(group, fingerprint, settings, now);
+  if (!drift && !age) return undefined;
+
+  const needsEc2 = age || template.overrides.some(({ image }) => image);
+  const [members, instances] = await Promise.all([
+    sweptMembers(group, signal),
+    needsEc2 ? instancesOfGroup(group.name, signal) : undefined,
+  ]);
+  const settled = members.filter((member) => isServing(member) || isResting(member));
+  const hosts = settled.map((member) => ({ ...member, launchedAt: now, ...instances?.get(member.id) }));
+  const stale = hosts.filter((host) => drift && isStale(host, template));
+  const due = stale.length > 0 ? stale : hosts.filter((host) => age && isAged(host, settings, now));
+  if (due.length === 0 || (await activeRefresh(group.name, signal))) return undefined;
+  const situation = [group.name, fingerprint, group.tags[ROTATION_TAGS.tried], due.map(({ id }) => id).sort(), opening];
+  if (stale.length > 0) return { why: 'drift', situation };
+  return { why: 'age', situation: [...situation, Math.floor(now / AGE_RETRY_MS)] };
 }
 
-/** With `rotation.onDrift`, starts a rotation of a group whose template has moved on. Groups go one at a time. */
-export async function rotateOnDrift(groups: readonly Group[], _now: number, signal: AbortSignal): Promise<void> {
+/** A name is used once, so a situation gets one rotation. One that has paused without changing it gets a successor. */
+async function startFor(
+  { name }: Group,
+  { why, situation }: Due,
+  machine: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  for (let pauses = 0; pauses < MOST_PAUSES; pauses++) {
+    const execution = executionName(DUE_PREFIXES[why] + name, digest([...situation, pauses]));
+    if (await startExecution(machine, execution, { due: name }, signal)) return execution;
+    const { output = '{}' } = (await readExecution(machine, execution, signal)) ?? {};
+    if (!pausedSchema.safeParse(JSON.parse(output)).success) break;
+  }
+  return undefined;
+}
+
+/** In a group's windows, starts a rotation if its template has moved on or an instance is too old. Groups go one at a time. */
+export async function rotateWhenDue(groups: readonly Group[], now: number, signal: AbortSignal): Promise<void> {
   if (!process.env[ENV.onDrift]) return;
   const machine = environment(ENV.rotateMachine);
+  const isOurs = (name: string): boolean => Object.values(DUE_PREFIXES).some((prefix) => name.startsWith(prefix));
   const faults: unknown[] = [];
   for (const group of groups) {
     // A group whose template has been deleted must not hold up the others.
-    const execution = await driftOf(group, signal).catch((fault: unknown) => void faults.push(fault));
+    const due = await dueOn(group, now, signal).catch((fault: unknown) => void faults.push(fault));
+    if (!due) continue;
+    if ((await runningExecutions(machine, signal)).some(isOurs)) break;
+    const execution = await startFor(group, due, machine, signal);
     if (!execution) continue;
-    if ((await runningExecutions(machine, signal)).some((name) => name.startsWith(DRIFT_PREFIX))) break;
-    if (!(await startExecution(machine, execution, { groups: [group.name] }, signal))) continue;
-    logger.info('Started a rotation, as the template has moved on', { group: group.name, execution });
+    logger.info(`Started a rotation for ${due.why}`, { group: group.name, execution });
     break;
   }
   if (faults.length > 0) throw faults[0];

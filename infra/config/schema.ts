@@ -9,6 +9,7 @@ import { type Contradiction, inConfig, inOptions } from './contradictions.ts';
 import { drain, launch, warmPool } from './group-settings.ts';
 import { parseInput } from './input-error.ts';
 import { clusterName, ec2Id, functionArn, groupName, pageUrl, topicArn } from './names.ts';
+import { rotation } from './rotation.ts';
 import { block, boolean, list, optional, Problem, quote, value } from './values.ts';
 
 type Reference = 'beforeDrain' | 'afterDrain' | 'launchCheck' | 'notifications';
@@ -42,6 +43,7 @@ function refusing<T>(schema: z.ZodType<T>, find: (parsed: T) => Contradiction[])
 const groupKeys = {
   drain: optional(drain.meta({ id: 'drain' }), 'How nodes are drained'),
   launch: optional(launch.meta({ id: 'launch' }), 'When an instance may enter service'),
+  rotation: optional(rotation.meta({ id: 'rotation' }), 'When and how nodes are replaced'),
   warmPool: optional(warmPool, 'A warm pool, which is created after the hooks'),
 };
 
@@ -63,10 +65,7 @@ const sharedKeys = {
     }),
     "Which of EC2's notices are answered",
   ),
-  rotation: optional(
-    block({ onDrift: optional(boolean, 'Rotate instances of an older template version. Default: false') }),
-    'When nodes are replaced without an operator asking',
-  ),
+  rotation: groupKeys.rotation,
   runbookUrl: optional(pageUrl, 'Where your team reads a copy of docs/runbook.md. Alarms and messages link to it'),
   installRbac: optional(boolean, 'The deployment installs the ClusterRole and its binding. Default: true'),
 };

@@ -1,6 +1,7 @@
 // Tells operators of what is heading for an override or a stop, while they can still do something about it.
 import { ANNOTATIONS, clip, formatTime, listSome, nameOf } from '../../model/index.ts';
 import { annotatedTime } from '../node-changes.ts';
+import { keptBlock } from './clearance.ts';
 import { modeOf } from './mode.ts';
 import { protectionBlock } from './protection.ts';
 import { describeLimit, describeReason } from './reasons.ts';
@@ -24,6 +25,7 @@ function blockOf({ pod, reason, do: what }: PodVerdict, situation: Situation): B
   const { drain, seen, now } = situation;
   const attempt = seen.attempts.get(pod.uid);
   if (what === 'hold' && reason.is === 'do-not-disrupt') return protectionBlock(pod, situation);
+  if (what === 'hold' && reason.is === 'kept') return keptBlock(pod, situation);
   if (what !== 'hold' || reason.is !== 'refused' || !attempt || attempt.next) return undefined;
   const { timeoutAt, last } = limitsOf(pod, drain, now);
   const ending = (at: number, limit: Block['limit']): Block => ({

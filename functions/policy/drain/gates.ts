@@ -32,7 +32,8 @@ function honour(block: Block, { name, message, at, over }: Refuser, drain: Drain
   const hold = { reason: block.reason, until: block.at };
   if (at < unlessForced(block.at, drain)) return { gate: { ...hold, block } };
   const limit = describeLimit(drain.state.hurried ? 'force' : block.limit);
-  const ending = { outcome: 'retained', message: `The ${name} was not done ${limit} (${message}).` } as const;
+  const why = `The ${name} was not done ${limit} (${message}).`;
+  const ending = { outcome: 'retained', message: why, limit: block.limit } as const;
   if (!modeOf(drain).mayOverride) return { gate: { ...hold, ending } };
   return { state: { ...withOverride(drain.state, `the ${name}, passed over ${limit} (${message})`), ...over } };
 }

@@ -2,6 +2,7 @@
 export * from './closure.ts';
 export * from './decide.ts';
 export * from './faults.ts';
+export * from './forecast.ts';
 export * from './gates.ts';
 export * from './last-replica.ts';
 export * from './mode.ts';

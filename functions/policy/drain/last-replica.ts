@@ -8,7 +8,9 @@ import type { Verdict } from './types.ts';
 
 const SPARED_SECONDS = 120;
 const PER_POD_LABEL = /^(statefulset.kubernetes.io\/pod-name|apps.kubernetes.io\/pod-index|controller-revision-hash)$/;
-const BY_NAME = new Intl.Collator('en', { numeric: true });
+
+/** Orders pods as a StatefulSet numbers them. */
+export const BY_NAME: Intl.Collator = new Intl.Collator('en', { numeric: true });
 
 /** The key of a pod's owner in the state, or empty for a pod that has none. */
 export const ownerKeyOf = (pod: Pod): string => keyOf(pod.controller);

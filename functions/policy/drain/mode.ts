@@ -9,6 +9,7 @@ interface Mode {
   readonly mayOverride: boolean;
   /** Waits for a replacement, and asks whether the group has room. Spot has no time for an Auto Scaling that hangs. */
   readonly readsGroup: boolean;
+  /** A rotation does that itself, across its nodes, and for as long as it takes. */
   readonly sparesLastReplica: boolean;
   readonly runsUserSteps: boolean;
   readonly waitsForVolumes: boolean;
@@ -30,7 +31,7 @@ const MODES = {
   reclaimed: [Y,    N,    N,    Y,    Y,       'after-evictions', 'heeds',      Y],
   spot:      [Y,    N,    N,    N,    N,       'at-once',         'writes',     N],
   warming:   [Y,    N,    Y,    N,    Y,       'stay',            'ignores',    N],
-  rotation:  [N,    N,    Y,    Y,    Y,       'stay',            'ignores',    N],
+  rotation:  [N,    N,    N,    Y,    Y,       'stay',            'ignores',    N],
 } as const;
 
 /** A hook's drain retains while it is in doubt about that, and turns Spot-like once its instance is being reclaimed. */

@@ -1,6 +1,7 @@
 // The treatment of a pod.
 import type { Pod } from '../../model/index.ts';
 import type { WaitState } from '../../state/wait.ts';
+import { awaitClearance, overrideKept } from './clearance.ts';
 import { spareLastReplica } from './last-replica.ts';
 import { type PdbQueues, queuesOf } from './pdb.ts';
 import { policyFor } from './pod-policy.ts';
@@ -17,9 +18,9 @@ const RULES = {
   // Is it ours to evict at all?
   standing: [leaveAlone, ignoreFinished, awaitExit, ignoreReturning],
   // Is it its turn?
-  turn: [honourProtection, awaitGate, awaitWave, leaveProtected],
+  turn: [honourProtection, awaitGate, awaitWave, leaveProtected, awaitClearance],
   // May it go? These weigh it against the other pods whose turn it is.
-  due: [readPdbs, spareLastReplica, honourRefusal, overrideProtection],
+  due: [readPdbs, spareLastReplica, honourRefusal, overrideKept, overrideProtection],
 };
 
 /** The pods whose turn it is, and what has been worked out about them together. */

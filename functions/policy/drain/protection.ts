@@ -46,7 +46,7 @@ export function leaveProtected(pod: Pod, situation: Situation): Verdict | undefi
   const protection = protectionAt(pod, situation);
   if (!protection?.isFinal) return undefined;
   const { key, limit } = protection;
-  return { do: 'leave', reason: { is: 'unfinished', key, limit }, until: cutoffOf(situation.drain) };
+  return { do: 'leave', reason: { is: 'unfinished', key, limit }, limit, until: cutoffOf(situation.drain) };
 }
 
 /** Evicts a pod whose hold has run out. That fails the drain where it was a refusal, and is otherwise noted. */

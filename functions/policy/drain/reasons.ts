@@ -39,6 +39,7 @@ export type Reason =
   | { readonly is: 'do-not-disrupt'; readonly key: string }
   | { readonly is: 'unfinished'; readonly key: string; readonly limit: Limit }
   | { readonly is: 'last-replica'; readonly sinceSecond: number }
+  | { readonly is: 'kept'; readonly workload: string }
   | { readonly is: 'refused'; readonly pdbs: readonly Pdb[]; readonly message: string }
   | { readonly is: 'capacity'; readonly ready: number; readonly desired: number }
   | { readonly is: 'group-unread' | 'cordon-refused'; readonly message: string }
@@ -60,6 +61,8 @@ export function describeReason(reason: Reason): string {
       return `protected by ${reason.key}, and still running ${reason.limit === 'deadline' ? 'at the deadline' : LIMITS[reason.limit]}`;
     case 'last-replica':
       return "it is its owner's last Ready replica";
+    case 'kept':
+      return `the last Ready replica of ${reason.workload}`;
     case 'refused': {
       const [first, second] = reason.pdbs;
       const outlook = second || first?.neverClears ? ' can never clear' : '';

@@ -35,6 +35,20 @@ export interface Start {
   readonly cordonOnly?: boolean;
   /** The pass has too many nodes to stay with any one of them. */
   readonly cannotWatch?: boolean;
+  readonly clearance?: Clearance;
+}
+
+/** What a rotation, which weighs all its nodes together, has decided about their pods, by UID. It stands `until` a time. */
+export interface Clearance {
+  readonly cleared: ReadonlySet<string>;
+  readonly kept: ReadonlyMap<string, Kept>;
+  readonly until: number;
+}
+
+/** The last Ready replica of a workload. The `wait` for another has a limit once the workload is short. */
+export interface Kept {
+  readonly workload: string;
+  readonly wait?: { readonly since: number; readonly until: number; readonly limit: Limit };
 }
 
 /** What this pass has seen. A list that is absent has not been read: a decision asks for it when it needs it. */
@@ -125,7 +139,7 @@ export type Verdict =
   | { readonly do: 'ignore'; readonly reason: Reason; readonly noted?: boolean }
   | { readonly do: 'await-exit'; readonly reason: Reason; readonly graceEndsAt: number; readonly until: number }
   | ({ readonly do: 'hold' } & Hold)
-  | ({ readonly do: 'leave' } & Hold)
+  | ({ readonly do: 'leave'; readonly limit: Limit } & Hold)
   | ({ readonly do: 'evict' } & Override)
   | ({ readonly do: 'delete' } & Override);
 

@@ -56,13 +56,16 @@ export function awaitPods(situation: Situation): StepResult {
   if (gate?.ending) return { result: stopping ?? gate.ending };
   // The second wave's critical pods never go while an ordinary pod stays.
   const isStuck = held.some((it) => it.do === 'leave' && policyFor(it.pod).wave === 1);
-  const staysForGood = (it: Held): boolean => it.do === 'leave' || (isStuck && it.reason.is === 'second-wave');
-  if (gate || stopping || held.length === 0 || !held.every(staysForGood)) {
+  // A replica that is kept for its workload may be waiting for one that stays.
+  const waitsInVain = ({ reason }: Held): boolean => reason.is === 'kept' || (isStuck && reason.is === 'second-wave');
+  const left = held.filter((it) => it.do === 'leave');
+  const staysForGood = (it: Held): boolean => it.do === 'leave' || waitsInVain(it);
+  if (gate || stopping || left.length === 0 || !held.every(staysForGood)) {
     return { result: waitingForAll([stopping, waitForHeld(held, gate)]) };
   }
   const names = nameHeld(held.toSorted((a, b) => policyFor(a.pod).wave - policyFor(b.pod).wave));
   const message = `${counted(held.length, 'pod')} could not be evicted (${names}).`;
-  return { result: { outcome: 'retained', message } };
+  return { result: { outcome: 'retained', message, limit: left[0]?.limit } };
 }
 
 /** The scheduler may have chosen the node just before the cordon, and bind its pod just after. */

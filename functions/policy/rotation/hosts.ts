@@ -1,8 +1,9 @@
 // What a snapshot of a group says about its instances. They leave at any moment, and not only by our doing.
 import type { DrainSettings, Group, Instance, LaunchSettings, Member, Node } from '../../model/index.ts';
-import { isCapacity, isLaunching, isServing } from '../../model/index.ts';
-import type { Work } from '../../state/rotation.ts';
-import { isReadySince } from '../launch/readiness.ts';
+import { isCapacity, isLaunching, isServing, ROTATION_KEYS } from '../../model/index.ts';
+import type { Leaver, Work } from '../../state/rotation.ts';
+import { isReadySince, pressureOn } from '../launch/readiness.ts';
+import { isAskedTo, isBeingReclaimed } from '../node-changes.ts';
 import { reconcile } from './surge.ts';
 
 /** The gate abandons a node that is not Ready at its timeout, and the group then tries another. We stop before that. */
@@ -39,10 +40,43 @@ export const describeHost = ({ id, node }: Host): string => (node ? `${id} (node
 /** Whether an instance's Node has reported Ready since it was last started. */
 export const isReady = ({ node, launchedAt }: Host): boolean => node !== undefined && isReadySince(node, launchedAt);
 
-/** Whether an instance can take pods. */
-function works(host: Host): boolean {
-  return isServing(host) && host.power === 'on' && isReady(host) && host.node?.unschedulable === false;
+/** Whether Spot is taking an instance back, or has. */
+export function isReclaimed({ node, isSpot, power }: Host, now: number): boolean {
+  return (node !== undefined && isBeingReclaimed(node, now)) || (isSpot === true && power !== 'on');
 }
+
+/** Whether an instance cannot run pods, or soon will not. */
+export function isBroken(host: Host, now: number): boolean {
+  const { node, power } = host;
+  return !node || power !== 'on' || !isReady(host) || pressureOn(node).length > 0 || isReclaimed(host, now);
+}
+
+/** Whether there is no point in keeping an emptied instance for its pods to go back to. */
+export function isPastKeeping(host: Host, now: number): boolean {
+  const { node, power } = host;
+  return !node?.ready || power !== 'on' || isReclaimed(host, now) || isAskedTo(node, 'force');
+}
+
+/** Whether an instance can take pods. */
+const works = (host: Host, now: number): boolean =>
+  isServing(host) && !isBroken(host, now) && !host.node?.unschedulable;
+
+/** Scale-in protection may keep more instances than are desired. A raise by no more than this launches nothing. */
+function overhangOf({ group, hosts }: GroupSnapshot): number {
+  return Math.max(0, hosts.filter((host) => isCapacity(host) && host.isProtected).length - group.desired);
+}
+
+/** Whether Auto Scaling would pick no instance to terminate at a desired capacity. */
+export function picksNoVictim(instances: readonly Member[], desired: number): boolean {
+  const capacity = instances.filter(isCapacity);
+  return capacity.length <= desired || capacity.every(({ isProtected }) => isProtected);
+}
+
+/** Of the instances that are leaving, those that the batch replaces. */
+export const oldLeavers = ({ leaving }: Work): Leaver[] => leaving.filter(({ surplus }) => !surplus);
+
+/** How many new instances a batch needs. */
+export const wantedFor = (work: Work): number => oldLeavers(work).length + (work.wider ?? 0);
 
 /** When a new instance has failed, if it does not work by then. The wait for it began at `since`. */
 export function failsAt(host: Host, since: number, { timeoutSeconds }: LaunchSettings): number {
@@ -54,20 +88,57 @@ export function failsAt(host: Host, since: number, { timeoutSeconds }: LaunchSet
 }
 
 /** The order in which new instances are given up: broken, launching, working. Then the emptiest, then the oldest. */
-export function cheapestFirst<T extends { readonly host: Host; readonly load: number }>(candidates: readonly T[]): T[] {
-  const rank = ({ host }: T): number => (works(host) ? 2 : Number(host.power === 'on' && !isServing(host)));
+export function cheapestFirst<T extends { readonly host: Host; readonly load: number }>(
+  candidates: readonly T[],
+  now = 0,
+): T[] {
+  const rank = ({ host }: T): number => (works(host, now) ? 2 : Number(host.power === 'on' && !isServing(host)));
   return candidates.toSorted((a, b) => rank(a) - rank(b) || a.load - b.load || a.host.launchedAt - b.host.launchedAt);
 }
 
 /** Whether the batch still has the new capacity that it is being drained onto. */
 export function hasCapacity(work: Work, snapshot: GroupSnapshot): boolean {
-  return snapshot.hosts.filter((host) => work.vetted.includes(host.id) && works(host)).length >= work.needed;
+  return (
+    snapshot.hosts.filter((host) => work.vetted.includes(host.id) && works(host, snapshot.at)).length >= work.needed
+  );
 }
 
 /** The instances that have started since capacity was added, and are not themselves being removed. */
 export function newcomersOf({ surge, leaving }: Work, { hosts }: GroupSnapshot): Host[] {
   const leavers = new Set(leaving.map(({ id }) => id));
   return hosts.filter((host) => isCapacity(host) && enteredAt(host) >= surge.since && !leavers.has(host.id));
+}
+
+/** Those of them that the batch can count on. */
+export function usableNewcomers(work: Work, snapshot: GroupSnapshot): Host[] {
+  return newcomersOf(work, snapshot).filter((host) => !isReclaimed(host, snapshot.at));
+}
+
+/** How many new instances a batch has or, until all have appeared, has asked for and not seen taken back. */
+export function comingFor(work: Work, snapshot: GroupSnapshot): number {
+  if (work.launched) return work.awaited.length;
+  const reclaimed = newcomersOf(work, snapshot).length - usableNewcomers(work, snapshot).length;
+  return work.surge.extra - (work.leaving.length - oldLeavers(work).length) - reclaimed;
+}
+
+/** By how much a batch must raise desired capacity. What is left over from an earlier raise serves first. */
+export function raiseFor(work: Work, snapshot: GroupSnapshot): number {
+  const ours = work.surge.extra - (work.leaving.length - oldLeavers(work).length);
+  const spare = Math.max(0, Math.min(ours, usableNewcomers(work, snapshot).length + unlaunched(snapshot)));
+  const lacking = wantedFor(work) - spare;
+  return lacking > 0 ? lacking + overhangOf(snapshot) : 0;
+}
+
+/**
+ * How much of what a stopped rotation added may have been taken back since its record was written: by the instances
+ * that it had cordoned and that have gone, and by new ones that are not there. Any further fall was someone else's.
+ */
+export function unwatchedDepartures(work: Work, snapshot: GroupSnapshot): number {
+  const { draining = Infinity, extra } = work.surge;
+  const isCordoned = ({ node }: Host): boolean =>
+    node?.unschedulable === true && node.annotations[ROTATION_KEYS.group] === work.group;
+  const gone = Math.max(0, draining - snapshot.hosts.filter((host) => isCapacity(host) && isCordoned(host)).length);
+  return Math.max(gone, extra - newcomersOf(work, snapshot).length - unlaunched(snapshot));
 }
 
 /** `leavers` are instances that we meant to remove. `failed` are new ones that never worked, and no scale-in took. */

@@ -4,6 +4,7 @@ import { DEFAULT_SETTINGS, type DrainSettings, ROTATION_SUCCEEDS, type ROTATION_
 import { counted, formatTime, listSome } from '../../model/index.ts';
 import { digest, executionName } from '../../state/execution-names.ts';
 import { type Rotation, rotationSchema, type Work } from '../../state/rotation.ts';
+import { describeForecast } from './forecast.ts';
 import { isRollingBack, type Progress, poll, taskOf } from './phases.ts';
 
 /** Task, Wait and Choice make 9 history events, and six retries 18 more. An execution may have 25,000. */
@@ -16,7 +17,8 @@ const ON_TIME_MS = 2_500;
 /** Which execution this is: its name, and the ARN of the `rotate` machine. */
 export type Identity = { readonly execution: string; readonly machine: string };
 
-function secondsToWait(progress: Progress, now: number): number {
+/** How long until the next pass. */
+export function secondsToWait(progress: Progress, now: number): number {
   if ('waitSeconds' in progress) return progress.waitSeconds;
   const paced = Math.min(Math.max((now - progress.since) / 10_000, 5), 30);
   return Math.max(1, Math.ceil(Math.min(paced, (progress.until - now) / 1000)));
@@ -30,7 +32,7 @@ export function invalidInput(problem: string): RotationEnd {
   return { outcome: 'invalid-input', message: `${problem} Nothing was changed.` };
 }
 
-type Facts = Partial<Pick<Rotation, 'replaced' | 'notes' | 'left' | 'plan' | 'blockers'>>;
+type Facts = Partial<Pick<Rotation, 'replaced' | 'remaining' | 'notes' | 'left' | 'plan' | 'blockers' | 'nodes'>>;
 
 /** The state of a `rotate` execution after a pass. A stored format. */
 export interface RotationState extends Identity {
@@ -47,13 +49,12 @@ export interface RotationState extends Identity {
 }
 
 /** The end of a rotation that has no group left to work on. */
-export function endOf({ order, stop, replaced, left, plan, blockers, groups = [] }: Rotation): RotationEnd {
+export function endOf(rotation: Rotation): RotationEnd {
+  const { order, stop, replaced, remaining, left, plan, groups = [] } = rotation;
   const leftOver = left.length > 0 ? ` Left as it is: ${left.join(' ')}` : '';
   if (order.dryRun) {
     const total = plan.reduce((sum, group) => sum + group.total, 0);
-    const waits = listSome(blockers.map(({ by }) => by));
-    const blocked = waits ? `It would wait for: ${waits}.` : 'Nothing blocks it now.';
-    const message = `A rotation would replace ${counted(total, 'instance')}. ${blocked} Nothing was changed.`;
+    const message = `A rotation would replace ${counted(total, 'instance')}. ${describeForecast(rotation)} Nothing was changed.`;
     return { outcome: 'planned', message };
   }
   if (order.kind === 'heal') {
@@ -62,6 +63,8 @@ export function endOf({ order, stop, replaced, left, plan, blockers, groups = []
     return { outcome: 'ignored', message: 'The group needs no rollback, or another rotation has taken it over.' };
   }
   const total = counted(replaced, 'instance');
+  if (!stop && remaining)
+    return { outcome: 'paused', message: `Replaced ${total}, and paused with ${remaining} to go. ${left.join(' ')}` };
   if (!stop) return { outcome: 'rotated', message: `Replaced ${total}, and none is left to replace.${leftOver}` };
   const skipped = groups.length > 0 ? ` Not begun: ${listSome(groups)}.` : '';
   const message = `${stop} The rotation stopped after replacing ${total}, and was rolled back.${leftOver}${skipped}`;
@@ -79,8 +82,8 @@ function withOverrides({ outcome, message }: RotationEnd, { overrides }: Pick<Ro
 /** The state that ends an execution. */
 export function endedRotation(identity: Identity, found: RotationEnd, rotation?: Rotation): RotationState {
   const end = withOverrides(found, rotation ?? {});
-  const { replaced, notes, left, plan, blockers } = rotation ?? {};
-  const facts = end.outcome === 'planned' ? { plan, blockers, notes } : { replaced, notes, left };
+  const { replaced, remaining, notes, left, plan, blockers, nodes = [] } = rotation ?? {};
+  const facts = end.outcome === 'planned' ? { plan, blockers, nodes, notes } : { replaced, remaining, notes, left };
   const next = { done: true, succeeded: ROTATION_SUCCEEDS[end.outcome], waitSeconds: 0 };
   return { report: { ...end, ...facts }, next, ...identity };
 }

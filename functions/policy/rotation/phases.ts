@@ -12,7 +12,7 @@ const PHASES: Record<Phase, { task: keyof typeof ROTATION_TASKS } & Partial<Reco
   // Wait for the group to be free, claim it, and see that the claim has held.
   queue: { task: 'queue', done: 'claimed' },
   claimed: { task: 'queue', done: 'choose', stop: 'restore' },
-  // Choose a batch. Warm instances go first, and then the pool has time to refill.
+  // Soak, and choose a batch, unless it is time to pause. Warm instances go first, and then the pool has time to refill.
   choose: { task: 'choose', done: 'raise', 'warm-replaced': 'pool', 'nothing-left': 'restore', stop: 'restore' },
   pool: { task: 'choose', done: 'choose', stop: 'restore' },
   // Add capacity, wait until it works, and then drain and terminate the batch.
@@ -24,10 +24,13 @@ const PHASES: Record<Phase, { task: keyof typeof ROTATION_TASKS } & Partial<Reco
   shed: { task: 'heal', 'more-left': 'choose' },
 };
 
+/** What a batch, or a rollback, begins with. */
+export const NOTHING_MOVED = { moved: undefined, movedSince: undefined, wider: undefined, soak: undefined } as const;
+
 /** What changes in a group's rotation with an event. One that the phase does not know changes nothing. */
 export function afterEvent({ phase }: Pick<Work, 'phase'>, event: PhaseEvent, now: number): Partial<Work> {
   const next = PHASES[phase][event];
-  const givenUp = next === 'restore' && { leaving: [], awaited: [], vetted: [], rounds: 0 };
+  const givenUp = next === 'restore' && { leaving: [], awaited: [], vetted: [], rounds: 0, ...NOTHING_MOVED };
   return next ? { ...givenUp, phase: next, phaseAt: now } : {};
 }
 

@@ -31,6 +31,11 @@ export function reconcile(stale: Surge, desired: number, departed: number): Surg
   return amendSurge(surge, { extra: surge.extra - settled, desired });
 }
 
+/** A surge record that says how many instances are cordoned to be terminated. */
+export function withDraining(surge: Surge, draining: number): Surge {
+  return surge.draining === draining ? surge : amendSurge(surge, { draining });
+}
+
 function ownsMax({ maxWas, maxFrom, maxTo }: Surge, max: number): boolean {
   return maxWas !== undefined && (max === maxFrom || max === maxTo);
 }

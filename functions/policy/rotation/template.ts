@@ -17,16 +17,19 @@ function isSame(had: Source, wanted: Source): boolean {
 }
 
 /** Whether an instance was launched from anything but what its group would launch one of its type from now. */
-export function isStale({ type, source: had = {} }: Member, { source, overrides }: Template): boolean {
+export function isStale({ type, image, source: had = {} }: Member, { source, overrides }: Template): boolean {
   const byType = overrides.filter((override) => override.type === type);
   const applying = byType.length > 0 ? byType : overrides.filter((override) => !override.type);
-  const current = applying.length > 0 ? applying.map((override) => override.source ?? source) : [source];
-  return !current.some((wanted) => isSame(had, wanted));
+  const current: Template['overrides'] = applying.length > 0 ? applying : [{}];
+  // An image that is named by a parameter cannot be compared, and neither can one that nobody reports.
+  const runs = (wanted = ''): boolean => !wanted.startsWith('ami-') || (image ?? wanted) === wanted;
+  return !current.some((wanted) => isSame(had, wanted.source ?? source) && runs(wanted.image));
 }
 
 /** Changes when the group would launch from something else. */
 export function fingerprintOf({ source, overrides }: Template): string {
   const keyOf = (it: Source): string => it.configuration ?? `${it.templateId ?? it.templateName} ${it.version}`;
   const own = overrides.flatMap((override) => (override.source ? `${override.type} ${keyOf(override.source)}` : []));
-  return digest([keyOf(source), own.sort()]);
+  const images = overrides.flatMap(({ type, image }) => (image ? `${type} ${image}` : []));
+  return digest([keyOf(source), [...own, ...images].sort()]);
 }

@@ -1,0 +1,68 @@
+// What a rotation is judged by: the owners of the pods that it moves, and how many of their pods are Ready.
+import type { Controller, Pod } from '../../model/index.ts';
+import { wouldMove } from '../drain/index.ts';
+
+/** The pods and the controllers of some namespaces, on every node. */
+export interface Census {
+  readonly pods: readonly Pod[];
+  readonly controllers: readonly Controller[];
+}
+
+/** A Deployment, a StatefulSet, or whatever else keeps pods running. */
+export interface Workload {
+  /** `namespace/Kind/name`. */
+  readonly name: string;
+  /** How many pods it wants. Absent for a kind that we may not look up. */
+  readonly wants?: number;
+  readonly pods: readonly Pod[];
+}
+
+/** The workloads of a census. One that has been deleted wants no pod. */
+export interface Workloads {
+  /** Absent for a pod that nothing is expected to replace. */
+  nameOf(pod: Pod): string | undefined;
+  named(name: string): Workload;
+}
+
+/** Whether a pod has an owner that keeps it running. A Job's pod ends by itself, and a DaemonSet's never moves. */
+export const isReplica = (pod: Pod): boolean => pod.controller !== undefined && wouldMove(pod) && !pod.runsToCompletion;
+
+/** Whether a pod is Ready, and has not been told to stop. */
+export const serves = ({ ready, graceEndsAt }: Pod): boolean => ready && graceEndsAt === undefined;
+
+/** Whether a workload is meant to have more than one pod. */
+export const wantsSeveral = ({ wants, pods }: Workload, had = 0): boolean => (wants ?? Math.max(had, pods.length)) > 1;
+
+/** The namespace in a workload's name. */
+export const namespaceOf = (workload: string): string => workload.slice(0, workload.indexOf('/'));
+
+const isLookedUp = (workload: string): boolean => /^[^/]+\/(Deployment|ReplicaSet|StatefulSet)\//.test(workload);
+
+/** A Deployment's ReplicaSets come and go, and share its pods during a rollout, so they count as one. */
+function workloadOf({ namespace, kind, name, parent }: Controller): string {
+  const owner = (kind === 'ReplicaSet' && parent) || { kind, name };
+  return `${namespace}/${owner.kind}/${owner.name}`;
+}
+
+/** During a rollout the ReplicaSets together want more or fewer than their Deployment. */
+function wantedBy(controllers: readonly Controller[]): number {
+  const active = controllers.filter(({ replicas }) => replicas > 0);
+  const stated = Math.max(0, ...active.map(({ parent, parentReplicas = 0 }) => (parent ? parentReplicas : 0)));
+  return stated || active.reduce((sum, { replicas }) => sum + replicas, 0);
+}
+
+/** Sorts a census into workloads. */
+export function workloadsIn({ pods, controllers }: Census): Workloads {
+  const byUid = new Map(controllers.map((controller) => [controller.uid, workloadOf(controller)]));
+  const nameOf = (pod: Pod): string | undefined => {
+    const { namespace, controller } = pod;
+    if (!controller || !isReplica(pod)) return undefined;
+    return byUid.get(controller.uid) ?? `${namespace}/${controller.kind}/${controller.name}`;
+  };
+  const [podsOf, controllersOf] = [Map.groupBy(pods, nameOf), Map.groupBy(controllers, workloadOf)];
+  const named = (name: string): Workload => {
+    const own = controllersOf.get(name);
+    return { name, wants: own || isLookedUp(name) ? wantedBy(own ?? []) : undefined, pods: podsOf.get(name) ?? [] };
+  };
+  return { nameOf, named };
+}
