@@ -14,7 +14,8 @@ const BUNDLES = join(import.meta.dirname, '..', 'dist', 'functions');
 function folderOf(bundle: string, settings: SettingsFile, scope: Construct): string {
   if (Object.keys(settings).length === 0) return join(BUNDLES, bundle);
   const text = JSON.stringify(settings);
-  const name = `eks-node-lifecycle.${bundle}.${createHash('sha256').update(text).digest('hex').slice(0, 16)}`;
+  // CDK would take what follows a dot for an extension, and add it to the asset's name.
+  const name = `eks-node-lifecycle-${bundle}-${createHash('sha256').update(text).digest('hex').slice(0, 16)}`;
   const folder = join(Stage.of(scope)?.assetOutdir ?? '', name);
   cpSync(join(BUNDLES, bundle), folder, { recursive: true, filter: (path) => !path.endsWith(SETTINGS_FILE) });
   writeFileSync(join(folder, SETTINGS_FILE), text);

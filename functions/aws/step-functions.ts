@@ -37,15 +37,22 @@ export function startExecution(machine: string, name: string, input: object, sig
     .then(Boolean);
 }
 
-/** When an execution started and, if it has, ended, in epoch milliseconds. One that succeeded has its output, as JSON. */
-type Run = { readonly startedAt?: number; readonly endedAt?: number; readonly output?: string };
+/** When an execution started and, if it has, ended, in epoch milliseconds. It ends with an output, as JSON, or an error. */
+type Run = {
+  readonly startedAt?: number;
+  readonly endedAt?: number;
+  readonly output?: string;
+  readonly error?: string;
+};
 
 /** An execution's times, or undefined when there is none of that name. */
 export async function readExecution(machine: string, name: string, abortSignal: AbortSignal): Promise<Run | undefined> {
   const executionArn = `${machine.replace(':stateMachine:', ':execution:')}:${name}`;
   const call = client.send(new sfn.DescribeExecutionCommand({ executionArn }), { abortSignal });
   const reply = await call.catch(unless(/ExecutionDoesNotExist|InvalidArn/));
-  return reply && { startedAt: reply.startDate?.getTime(), endedAt: reply.stopDate?.getTime(), output: reply.output };
+  if (!reply) return undefined;
+  const { startDate, stopDate, output, error } = reply;
+  return { startedAt: startDate?.getTime(), endedAt: stopDate?.getTime(), output, error };
 }
 
 /** Whether an execution runs, or has ended so lately that its last pass may: StopExecution does not end an invocation. */

@@ -12,8 +12,8 @@ import { sweptMembers } from './members.ts';
 /** A rollback that fails before it has taken the group over leaves no trace but its name, and is tried this often. */
 const ROLL_BACK_AGAIN_MS = 10 * 60_000;
 /** Each costs a sweep two calls. */
-const MOST_PAUSES = 20;
-const pausedSchema = z.object({ outcome: z.literal('paused') });
+const MOST_SUCCESSORS = 20;
+const outputSchema = z.object({ outcome: z.string() });
 
 /** Starts a rollback for each group whose rotation ended without putting things back. */
 export async function rollBackRotations(groups: readonly Group[], now: number, signal: AbortSignal): Promise<void> {
@@ -56,18 +56,22 @@ async function dueOn(group: Group, now: number, signal: AbortSignal): Promise<Du
   return { why: 'age', situation: [...situation, Math.floor(now / AGE_RETRY_MS)] };
 }
 
-/** A name is used once, so a situation gets one rotation. One that has paused without changing it gets a successor. */
+/**
+ * A name is used once, so a situation gets one rotation, even one that could not tag the group. It gets a successor if
+ * that has paused, or has stopped and an operator has removed the tag that it left.
+ */
 async function startFor(
   { name }: Group,
   { why, situation }: Due,
   machine: string,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  for (let pauses = 0; pauses < MOST_PAUSES; pauses++) {
-    const execution = executionName(DUE_PREFIXES[why] + name, digest([...situation, pauses]));
+  for (let part = 0; part < MOST_SUCCESSORS; part++) {
+    const execution = executionName(DUE_PREFIXES[why] + name, digest([...situation, part]));
     if (await startExecution(machine, execution, { due: name }, signal)) return execution;
-    const { output = '{}' } = (await readExecution(machine, execution, signal)) ?? {};
-    if (!pausedSchema.safeParse(JSON.parse(output)).success) break;
+    const { output = '{}', error } = (await readExecution(machine, execution, signal)) ?? {};
+    const outcome = error ?? outputSchema.safeParse(JSON.parse(output)).data?.outcome ?? '';
+    if (!['paused', 'stopped', 'refused'].includes(outcome)) break;
   }
   return undefined;
 }

@@ -17,8 +17,13 @@ const ENDINGS = {
 /** Controllers time a Job's back-off and `minReadySeconds` from these stamps, by their own clock. */
 const realTimestamp = (): string => timestamp(realNow());
 
+/** The proxy shows the product `lastProbeTime`, which is the testbed's time, as that of the transition. */
 function readiness(ready: boolean): object[] {
-  const state = { status: ready ? 'True' : 'False', lastTransitionTime: realTimestamp() };
+  const state = {
+    status: ready ? 'True' : 'False',
+    lastTransitionTime: realTimestamp(),
+    lastProbeTime: timestamp(Date.now()),
+  };
   return ['ContainersReady', 'Ready'].map((type) => ({ type, ...state }));
 }
 

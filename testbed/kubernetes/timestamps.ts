@@ -27,7 +27,11 @@ export class Timestamps {
     if (!/^(Pod|Node|PartialObjectMetadata)(List)?$/.test(body.kind)) return json;
     for (const object of body.items ?? [body]) {
       this.see(object);
-      const { metadata } = object;
+      const { metadata, status } = object;
+      for (const condition of status?.conditions ?? []) {
+        if (condition.lastProbeTime)
+          Object.assign(condition, { lastTransitionTime: condition.lastProbeTime, lastProbeTime: null });
+      }
       const times = this.#seen.get(metadata.uid);
       if (!times) continue;
       metadata.creationTimestamp = timestamp(times.createdAt);

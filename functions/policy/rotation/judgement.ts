@@ -9,7 +9,7 @@ import {
   type Settings,
 } from '../../model/index.ts';
 import type { Leaver, Moved, Work } from '../../state/rotation.ts';
-import { type Clearance, describeLimit, type Kept } from '../drain/index.ts';
+import type { Clearance, Kept } from '../drain/index.ts';
 import { isAskedTo } from '../node-changes.ts';
 import { type GroupSnapshot, type Host, isPastKeeping } from './hosts.ts';
 import { keeperOf, type Outlook } from './keepers.ts';
@@ -79,7 +79,7 @@ function describeOverdue(overdue: readonly Shortfall[]): string | undefined {
   if (!first) return undefined;
   const remedy = first.limit === 'maxHold' ? 'See why it does not start' : 'See that the new nodes suit it';
   const words = listSome(overdue.map((shortfall) => shortfall.words));
-  return `A workload was still short ${describeLimit(first.limit)}: ${words}. ${remedy}, or raise drain.${first.limit}.`;
+  return `A workload was still short at drain.${first.limit}: ${words}. ${remedy}, or raise drain.${first.limit}.`;
 }
 
 /** Judges a batch. A pod is cleared to go only once an earlier pass has stored how its workload stood. */

@@ -1,5 +1,5 @@
 // Why a workload has too few Ready pods, and how long a rotation waits for more.
-import { clip, counted, DEFAULT_SETTINGS, type DrainSettings, nameOf, type Pod } from '../../model/index.ts';
+import { clip, counted, type DrainSettings, nameOf, type Pod } from '../../model/index.ts';
 import type { Moved } from '../../state/rotation.ts';
 import { serves, type Workload } from './workloads.ts';
 
@@ -30,7 +30,7 @@ export interface Shortfall {
   readonly words: string;
   readonly since: number;
   readonly until: number;
-  readonly limit: 'timeout' | 'maxHold';
+  readonly limit: 'timeout' | 'maxHold' | 'deadline';
   /** Its pods can be scheduled only once the emptied nodes are gone, which count in their topology spread. */
   readonly needsTermination: boolean;
   /** What to store. */
@@ -68,9 +68,9 @@ export function shortfallOf(workload: Workload, needs: number, known: Moved, tim
   const { stands, since = now } =
     known.stands && !paused && !isFurther(present, known.stands) ? known : { stands: present, since: now };
 
-  const limit = cause.stage === 'starting' ? 'maxHold' : 'timeout';
-  const { timeoutSeconds, maxHoldSeconds } = settings;
-  const seconds = limit === 'maxHold' ? maxHoldSeconds : (timeoutSeconds ?? DEFAULT_SETTINGS.drain.deadlineSeconds);
+  const patience = settings.timeoutSeconds === null ? 'deadline' : 'timeout';
+  const limit = cause.stage === 'starting' ? 'maxHold' : patience;
+  const seconds = settings[`${limit}Seconds`] ?? settings.deadlineSeconds;
   // A replacement may need its predecessor's name or volume.
   const graceEnds = cause.stage === 'unschedulable' ? [] : workload.pods.map(({ graceEndsAt = 0 }) => graceEndsAt);
   const isSpread = (pod: Pod): boolean => pod.spreadsStrictly === true && SPREAD_REFUSAL.test(pod.unschedulable ?? '');

@@ -151,7 +151,7 @@ export function chooseAgain(work: Work, snapshot: GroupSnapshot): Choice {
     }
     return undefined;
   };
-  if (landing.old.length === 0) return { leaving: [] };
+  if (work.leaving.length === 0 || landing.old.length === 0) return { leaving: [] };
   const step = snapshot.group.zones.length - 1;
   const wider = (work.wider ?? 0) + step;
   const widened = step > 0 && wider <= MOST_WIDENINGS * step ? { wider } : undefined;
