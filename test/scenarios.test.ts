@@ -7,6 +7,7 @@ import { Rig } from '../testbed/rig.ts';
 import { runScenario } from '../testbed/run.ts';
 import { loadScenario } from '../testbed/scenario/scenario.ts';
 import { expectAlarms } from './support/alarms.ts';
+import { expectForecast } from './support/forecast.ts';
 
 const folder = join(import.meta.dirname, 'scenarios');
 /** An upgrade is slow too, because it must first install and build the release that it starts on. */
@@ -44,5 +45,6 @@ for (const file of deal(inject('lanes'))[inject('lane')].files.sort()) {
     const report = await runScenario(scenario, { rig, signal, onEntry: (entry) => timeline.push(formatEntry(entry)) });
     expect(unmetExpectations(scenario.expect, report), `${timeline.join('\n')}\n`).toEqual([]);
     expectAlarms(file, rig.assembly(scenario.config).template, report, scenario.until);
+    await expectForecast(scenario, report, { rig, signal });
   });
 }
