@@ -35,7 +35,7 @@ describe('each kind of drain', () => {
     ['under retain deletes once Spot reclaims the instance', { settings: RETAIN, state: { reclaimedAt: at(2000) } }, RECLAIMED],
     ['for a Spot warning leaves load balancers first, and skips every other wait', kind('spot'), 'deletes balancers balancers-first'],
     ['of a warming instance leaves out the group, the steps and load balancers', kind('warming'), 'deletes spares volumes'],
-    ['in a rotation deletes nothing, and leaves load balancers to the hook', kind('rotation'), 'spares steps volumes'],
+    ['in a rotation deletes nothing, and leaves last replicas to the rotation and load balancers to the hook', kind('rotation'), 'steps volumes'],
   ])('%s', (_title, mode, traits) => {
     const shows = ([, [scene, tell]]) => tell(playPass({ ...scene, ...mode, drain: { ...scene.drain, ...mode.drain } }));
     expect(Object.entries(TRAITS).filter(shows).map(([name]) => name).join(' ')).toBe(traits);

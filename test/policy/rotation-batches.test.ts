@@ -3,18 +3,18 @@ import { describe, expect, test } from 'vitest';
 import {
   allBatches,
   balancedBatch,
+  batchOf,
   batchSize,
-  chooseAgain,
   isNarrowed,
   isTarget,
   nextBatch,
 } from '../../functions/policy/rotation/index.ts';
-import { aHost, aNode, aRotation, aSnapshot, at, frozen, someWork, version } from '../support/policy.ts';
+import { aHost, aNode, aRotation, at, frozen, rotating, T0, version, WARNED } from '../support/policy.ts';
 
 const ZONES = ['a', 'b', 'c'];
 
 /** `b2` is in zone b, and was launched after `a1`. */
-const placed = (id, more = {}) => aHost(id, { zone: id[0], launchedAt: at(Number(id.slice(1))), ...more });
+const placed = (id, more = {}) => aHost(id, { zone: id[0], launchedAt: at(Number(id.slice(1)) - 3600), ...more });
 const hostsOf = (ids, more = {}) => frozen((ids.match(/\S+/g) ?? []).map((id) => placed(id, more)));
 const idsOf = (hosts) => hosts.map(({ id }) => id).join(' ');
 
@@ -38,12 +38,18 @@ describe('a rotation to version 2 that began at 5.5 s', () => {
     ['keeps', 'a warm one that is terminated already', { state: 'Warmed:Stopped', power: 'terminated' }, {}],
     ['replaces', 'a terminated one that still counts as in service', { power: 'terminated' }, {}],
     ['keeps', 'everything in a rollback', {}, { kind: 'heal' }],
-  ])('%s %s', (verdict, _title, host, order) => {
+    ['replaces', 'a current one whose Node is named', current(), { instances: ['i-1'], named: ['i-1'] }],
+    ['replaces', 'a current one that had reached maxAge', current(-54.5), {}, { maxAgeSeconds: 60 }],
+    ['keeps', 'one that reaches maxAge on the way', current(-54), {}, { maxAgeSeconds: 60 }],
+    ['keeps', 'an aged one that is not selected', current(-99), selecting('Exists'), { maxAgeSeconds: 60 }],
+    ['replaces', 'a stale one by itself with onDrift', {}, { unattended: true }, { onDrift: true }],
+    ['keeps', 'a stale one when it runs for age alone', {}, { unattended: true }, { maxAgeSeconds: 9000 }],
+  ])('%s %s', (verdict, _title, host, order, settings = {}) => {
     const [rotation, template] = [
       aRotation({ order, startedAt: at(5.5) }),
       frozen({ source: version(2), overrides: [] }),
     ];
-    expect(isTarget(aHost('i-1', host), rotation, template)).toBe(verdict === 'replaces');
+    expect(isTarget(aHost('i-1', host), rotation, template, rotating(settings))).toBe(verdict === 'replaces');
   });
 });
 
@@ -74,20 +80,40 @@ describe('a batch', () => {
     ['begins in the zone with the most left', 'a1 b2 b3', 2, 'b2 a1'],
     ['takes what is left', 'a1', 5, 'a1'],
   ])('%s', (_title, targets, size, batch) => {
-    expect(idsOf(nextBatch(hostsOf(targets), size))).toBe(batch);
+    expect(idsOf(nextBatch(hostsOf(targets), size, T0))).toBe(batch);
+  });
+
+  test.each([
+    ['is not Ready', { node: aNode({ ready: false }) }],
+    ['has no Node', { node: undefined }],
+    ['is stopped', { power: 'off' }],
+    [
+      'is short of disk',
+      { node: aNode({ taints: [{ key: 'node.kubernetes.io/disk-pressure', effect: 'NoSchedule' }] }) },
+    ],
+    ['has a Spot warning', { node: aNode(WARNED) }],
+  ])('begins with an instance that %s, though it is the youngest', (_title, fields) => {
+    expect(idsOf(nextBatch(frozen([...hostsOf('a1 a2'), placed('b3', fields)]), 2, T0))).toBe('b3 a1');
+  });
+
+  test.each([
+    ["is the group's where the input gave none", { usualBatch: true }, 25],
+    ["is the input's where it gave one", {}, 1],
+  ])('%s', (_title, order, size) => {
+    expect(batchOf(aRotation({ order }).order, rotating({ batch: { size: 25, percent: true } })).size).toBe(size);
   });
 });
 
 describe('a plan', () => {
   test('begins with one node, and goes on in whole batches', () => {
-    expect(allBatches(hostsOf('a1 a2 a3 a4'), 2).map(idsOf)).toEqual(['a1', 'a2 a3', 'a4']);
+    expect(allBatches(hostsOf('a1 a2 a3 a4'), 2, T0).map(idsOf)).toEqual(['a1', 'a2 a3', 'a4']);
   });
 
   test('holds each instance once, and each batch takes from as many zones as it can', () => {
     const zonesIn = (hosts) => new Set(hosts.map(({ zone }) => zone)).size;
     const someZones = fc.array(fc.constantFrom(...ZONES), { minLength: 1 });
     const property = fc.property(someZones, fc.integer({ min: 1, max: 6 }), (zones, size) => {
-      const batches = allBatches(frozen(zones.map((zone, index) => aHost(`i-${index}`, { zone }))), size);
+      const batches = allBatches(frozen(zones.map((zone, index) => aHost(`i-${index}`, { zone }))), size, T0);
       expect(batches.flat()).toHaveLength(zones.length);
       expect(new Set(batches.flat()).size).toBe(zones.length);
       expect(batches[0]).toHaveLength(1);
@@ -95,53 +121,22 @@ describe('a plan', () => {
         expect(zonesIn(batch)).toBe(Math.min(batch.length, zonesIn(batches.slice(index).flat())));
       }
     });
-    fc.assert(property, { seed: 1 });
+    return fc.assert(property, { seed: 1 });
   });
 });
 
-describe('once the new nodes have landed, the batch', () => {
-  const outgoing = (group) => ({
-    node: aNode({
-      taints: [{ key: 'eks-node-lifecycle/outgoing' }],
-      annotations: { 'eks-node-lifecycle/rotation': group },
-    }),
+test('a balanced batch leaves an even group even, one node at a time, wherever Auto Scaling breaks its ties', () => {
+  const ties = fc.array(fc.nat(2), { minLength: 15, maxLength: 15 });
+  const property = fc.property(fc.integer({ min: 1, max: 5 }), ties, (each, choices) => {
+    let hosts = ZONES.flatMap((zone) => Array.from({ length: each }, () => aHost('i-old', { zone, old: true })));
+    const sizeOf = (zone) => hosts.filter((host) => host.zone === zone).length;
+    for (const choice of choices.slice(0, hosts.length)) {
+      const emptiest = ZONES.filter((zone) => sizeOf(zone) === Math.min(...ZONES.map(sizeOf)));
+      hosts = frozen([...hosts, { zone: emptiest[choice % emptiest.length] }]);
+      const [leaver] = balancedBatch(frozen(hosts.filter((host) => host.old)), hosts, 1, { now: T0 });
+      hosts = hosts.filter((host) => host !== leaver);
+    }
+    expect([ZONES.map(sizeOf), hosts.some((host) => host.old)]).toEqual([[each, each, each], false]);
   });
-  const old = (ids, more = {}) => hostsOf(ids, { ...outgoing('workers'), ...more });
-  const fresh = hostsOf;
-
-  // The columns: the batch as it was chosen, the instances of the group, and the batch as it is then.
-  test.each([
-    ['stays when the zones are even', 'a2', [old('b1 b3 a1 a2'), fresh('a9 b9')], 'a2'],
-    ['moves to the oldest of a zone that is ahead', 'a1', [old('a1 b4 b2 b3'), fresh('b9')], 'b2'],
-    ["keeps that zone's last old node for the end", 'a1', [old('a1 b2'), fresh('b9')], 'a1'],
-    ['takes the last old node of a zone that is not ahead', 'a1', [old('a1 b2 b3'), fresh('a9')], 'a1'],
-    ['takes it at the end', 'b1', [old('b1'), fresh('a8 b9')], 'b1'],
-    ['spreads over the zones', 'a1 a2 a3', [old('a1 a2 a3 b1 b2 b3 c1 c2 c3')], 'a1 b1 c1'],
-    ['takes no node twice', 'a1 a2', [old('a1 a2')], 'a1 a2'],
-    ['shrinks when there is too little left', 'a1 a2', [old('a1'), fresh('a9')], 'a1'],
-    ['takes no untainted node', 'a1', [old('a1'), fresh('b2 b3')], 'a1'],
-    ['takes no instance without a Node', 'a1', [old('a1'), fresh('b2 b3', { node: undefined })], 'a1'],
-    ["takes no node of another group's rotation", 'a1', [old('a1'), fresh('b2 b3', outgoing('batch'))], 'a1'],
-    ['takes none that is not in service', 'a1', [old('a1'), old('b2 b3', { state: 'Pending' })], 'a1'],
-    ['does not count warm instances', 'a1', [old('a1 a2 b3 b4'), fresh('b5', { state: 'Warmed:Stopped' })], 'a1'],
-  ])('%s', (_title, chosen, hosts, batch) => {
-    const leavers = batch.split(' ').map((id) => ({ id }));
-    expect(chooseAgain(someWork({ leaving: chosen.split(' ') }), aSnapshot(hosts.flat()))).toEqual(leavers);
-  });
-
-  test('leaves an even group even, one node at a time, wherever Auto Scaling breaks its ties', () => {
-    const ties = fc.array(fc.nat(2), { minLength: 15, maxLength: 15 });
-    const property = fc.property(fc.integer({ min: 1, max: 5 }), ties, (each, choices) => {
-      let hosts = ZONES.flatMap((zone) => Array.from({ length: each }, () => ({ zone, old: true })));
-      const sizeOf = (zone) => hosts.filter((host) => host.zone === zone).length;
-      for (const choice of choices.slice(0, hosts.length)) {
-        const emptiest = ZONES.filter((zone) => sizeOf(zone) === Math.min(...ZONES.map(sizeOf)));
-        hosts = frozen([...hosts, { zone: emptiest[choice % emptiest.length] }]);
-        const [leaver] = balancedBatch(frozen(hosts.filter((host) => host.old)), hosts, 1);
-        hosts = hosts.filter((host) => host !== leaver);
-      }
-      expect([ZONES.map(sizeOf), hosts.some((host) => host.old)]).toEqual([[each, each, each], false]);
-    });
-    fc.assert(property, { seed: 1, numRuns: 300 });
-  });
+  return fc.assert(property, { seed: 1, numRuns: 300 });
 });

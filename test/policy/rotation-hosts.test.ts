@@ -1,15 +1,31 @@
 import { describe, expect, test } from 'vitest';
 import {
   cheapestFirst,
+  comingFor,
   departuresFrom,
   describeHost,
   failsAt,
   graceToPublish,
   hasCapacity,
   newcomersOf,
+  picksNoVictim,
+  raiseFor,
   unlaunched,
+  unwatchedDepartures,
+  usableNewcomers,
 } from '../../functions/policy/rotation/index.ts';
-import { aHost, aNode, aSnapshot, at, frozen, someSettings, someWork, T0 } from '../support/policy.ts';
+import {
+  aHost,
+  aNode,
+  aSnapshot,
+  at,
+  cordonedBy,
+  frozen,
+  someSettings,
+  someWork,
+  T0,
+  WARNED,
+} from '../support/policy.ts';
 
 const aNewHost = (id, more = {}) => aHost(id, { launchedAt: T0, ...more });
 const launching = { state: 'Pending:Wait' };
@@ -28,6 +44,7 @@ describe('a batch that needs two new nodes', () => {
     ['pauses', 'when one is not Ready', notReady],
     ['pauses', 'when one has not reported since it restarted', { launchedAt: at(1) }],
     ['pauses', 'when one is cordoned', { node: aNode({ unschedulable: true }) }],
+    ['pauses', 'when one has a Spot warning', { node: aNode(WARNED) }],
     ['pauses', 'when one has yet to pass the checks', { id: 'i-3' }],
   ])('%s %s', (verdict, _title, second) => {
     const snapshot = aSnapshot([aNewHost('i-1'), aNewHost('i-2', second)]);
@@ -81,8 +98,8 @@ describe('a rollback terminates', () => {
     ['the older of two that are as full', [{ launchedAt: at(-9) }, 1], [{}, 1]],
   ])('%s', (_title, ...pair) => {
     const [first, second] = pair.map(([host, load], n) => ({ host: aNewHost(`i-${n}`, host), load }));
-    expect(cheapestFirst(frozen([first, second]))).toEqual([first, second]);
-    expect(cheapestFirst(frozen([second, first]))).toEqual([first, second]);
+    expect(cheapestFirst(frozen([first, second]), T0)).toEqual([first, second]);
+    expect(cheapestFirst(frozen([second, first]), T0)).toEqual([first, second]);
   });
 });
 
@@ -131,4 +148,56 @@ test.each([
 ])('the end of a grace period %s', (_title, seconds, graceEndsAt, timeoutSeconds, expected) => {
   const leaving = [{}, ...[5, seconds].map((it) => ({ drain: { state: { graceEndsAt: at(it) } } }))];
   expect(graceToPublish({ leaving, graceEndsAt }, { timeoutSeconds }, T0)).toBe(expected);
+});
+
+test.each([
+  ['counts on a new instance', {}, 1],
+  ['does not count on one with a Spot warning', { node: aNode(WARNED) }, 0],
+  ['does not count on a Spot instance that has been taken', { isSpot: true, power: 'terminated' }, 0],
+])('a batch %s', (_title, fields, count) => {
+  const work = someWork({ leaving: ['i-old'], surge: { extra: 1, since: T0 } });
+  const snapshot = aSnapshot([aHost('i-old'), aNewHost('i-new', fields)]);
+  expect([usableNewcomers(work, snapshot).length, comingFor(work, snapshot)]).toEqual([count, count]);
+});
+
+describe('a batch of two raises desired capacity', () => {
+  const olds = (more) => ['i-1', 'i-2', 'i-3'].map((id) => aHost(id, more));
+
+  // The columns: the instances, desired capacity, how much of that is ours, and the raise.
+  test.each([
+    ['by two', olds(), 3, 0, 2],
+    ['by one when an earlier raise has left an instance', [...olds(), aNewHost('i-4')], 4, 1, 1],
+    ['by nothing when it has asked already', olds(), 5, 2, 0],
+    ['by two when that instance has a Spot warning', [...olds(), aNewHost('i-4', { node: aNode(WARNED) })], 4, 1, 2],
+    ["by two though an autoscaler's instance is new", [...olds(), aNewHost('i-4')], 4, 0, 2],
+    ['by more when protection keeps more instances than are desired', olds({ isProtected: true }), 1, 0, 4],
+    ['by more when it needs a node in another zone', olds(), 5, 2, 2, { wider: 2 }],
+  ])('%s', (_title, hosts, desired, extra, raise, fields = {}) => {
+    const work = someWork({ leaving: ['i-1', 'i-2'], surge: { extra, since: T0 }, ...fields });
+    expect(raiseFor(work, aSnapshot(hosts, desired))).toBe(raise);
+  });
+});
+
+test.each([
+  ['none', 'while it has no more than it desires', [{}, {}], 2],
+  ['one', 'when it has more', [{}, { isProtected: true }], 1],
+  ['none', 'when all are protected', [{ isProtected: true }, { isProtected: true }], 1],
+  ['none', 'for a warm instance', [{}, { state: 'Warmed:Stopped' }], 1],
+])('Auto Scaling terminates %s %s', (verdict, _title, hosts, desired) => {
+  expect(picksNoVictim(frozen(hosts.map((it, n) => aHost(`i-${n}`, it))), desired)).toBe(verdict === 'none');
+});
+
+describe('of the one instance that a dead rotation added, a scale-in', () => {
+  const [cordoned, added] = [aHost('i-old', { node: aNode(cordonedBy()) }), aNewHost('i-new')];
+
+  test.each([
+    ['has taken none back while both nodes are there', [cordoned, added], 1, 0],
+    ['may have taken it back if the cordoned node is gone', [added], 1, 1],
+    ['may have taken it back if the new node is gone', [cordoned], 1, 1],
+    ['has taken none back if nothing was cordoned and the new node is there', [added], 0, 0],
+    ["may have taken any number back by an earlier release's record", [cordoned, added], undefined, Infinity],
+  ])('%s', (_title, hosts, draining, count) => {
+    const work = someWork({ surge: { extra: 1, since: T0, draining } });
+    expect(unwatchedDepartures(work, aSnapshot(hosts))).toBe(count);
+  });
 });

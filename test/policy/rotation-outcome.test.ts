@@ -23,6 +23,13 @@ describe('a rotation with no group left', () => {
   test.each([
     ['rotated', 'counts what it replaced', { replaced: 2 }, 'Replaced 2 instances, and none is left to replace.'],
     ['rotated', 'says what it left', { left }, `Replaced 0 instances, and none is left to replace. ${LEFT}`],
+    [
+      'paused',
+      'says what is left',
+      { replaced: 1, remaining: 2, left: ['Why.'] },
+      'Replaced 1 instance, and paused with 2 to go. Why.',
+    ],
+    ['stopped', 'stays so though an earlier group paused', { stop: 'Why.', replaced: 1, remaining: 2 }, STOPPED],
     ['stopped', 'says why', { stop: 'Why.', replaced: 1 }, STOPPED],
     [
       'stopped',
@@ -55,11 +62,12 @@ describe('a rotation with no group left', () => {
 });
 
 describe('an execution', () => {
-  const done = { replaced: 2, notes: ['A note.'], left: ['i-1 stays.'] };
-  const planned = { plan: [{ total: 2 }], blockers: [{ by: 'a PDB' }], notes: ['A note.'] };
+  const done = { replaced: 2, remaining: 3, notes: ['A note.'], left: ['i-1 stays.'] };
+  const planned = { plan: [{ total: 2 }], blockers: [{ by: 'a PDB' }], nodes: [{ node: 'a' }], notes: ['A note.'] };
 
   test.each([
     ['rotated', true, done],
+    ['paused', true, done],
     ['planned', true, planned],
     ['healed', true, done],
     ['ignored', true, done],

@@ -38,6 +38,23 @@ describe('in a group on version 2, an m7g instance is', () => {
   });
 });
 
+test.each([
+  ['stale', 'another image than its override names', 'ami-1', [{ type: 'm7g', image: 'ami-2' }]],
+  ['current', 'the image that its override names', 'ami-2', [{ type: 'm7g', image: 'ami-2' }]],
+  [
+    'current',
+    "another image than another type's override names",
+    'ami-1',
+    [{ type: 'm7g' }, { type: 'c7i', image: 'ami-2' }],
+  ],
+  ['current', 'any image, where its override names a parameter', 'ami-1', [{ type: 'm7g', image: 'resolve:ssm:/a' }]],
+  ['current', 'an image that nobody reports', undefined, [{ type: 'm7g', image: 'ami-2' }]],
+])('an instance of the right version is %s with %s', (verdict, _title, image, overrides) => {
+  expect(isStale(frozen({ type: 'm7g', image, source: version(2) }), aTemplate({ overrides }))).toBe(
+    verdict === 'stale',
+  );
+});
+
 describe("a template's fingerprint", () => {
   const [m7g, c7i] = [override('m7g', own), override('c7i', own)];
 
@@ -47,6 +64,7 @@ describe("a template's fingerprint", () => {
     ['changes', 'the name, where there is no id', { source: named('a') }, { source: named('b') }],
     ['changes', 'the launch configuration', { source: { configuration: 'a' } }, { source: { configuration: 'b' } }],
     ['changes', "an override's version", overriding(m7g), overriding(override('m7g', version(6, 'lt-2')))],
+    ['changes', "an override's image", overriding({ image: 'ami-1' }), overriding({ image: 'ami-2' })],
     ['changes', 'the type that an override is for', overriding(m7g), overriding(c7i)],
     ['stays', 'the list of types', {}, overriding(override('m7g'))],
     ['stays', 'the order of the overrides', overriding(m7g, c7i), overriding(c7i, m7g)],

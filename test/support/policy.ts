@@ -1,9 +1,10 @@
 // Inputs for the tests of launches, rotations, the sweeper and removal. All are frozen, so a policy that changes one throws.
-import { DEFAULT_SETTINGS } from '../../functions/model/index.ts';
+import { DEFAULT_ROTATION, DEFAULT_SETTINGS } from '../../functions/model/index.ts';
 import { launchOf } from '../../functions/policy/launch/launch.ts';
 import { newWork, rotationSchema } from '../../functions/state/rotation.ts';
 import { parseSurge } from '../../functions/state/surge.ts';
 import { newWaitState } from '../../functions/state/wait.ts';
+import { aPod as aDrainedPod } from './drain.ts';
 
 /** When the launch or the rotation began. */
 export const T0 = Date.parse('2026-12-01T10:00:00Z');
@@ -71,3 +72,54 @@ export function aRotation({ order = {}, ...fields } = {}) {
   const asked = { kind: 'operator', select: 'stale', batch: { size: 1, percent: false }, dryRun: false, ...order };
   return frozen({ ...rotationSchema.parse({ order: asked, name: 'first', startedAt: T0 }), ...fields });
 }
+
+/** The fields of a Node that the rotation of a group has tainted, to replace it. */
+export const outgoing = (group = 'workers') => ({
+  taints: [{ key: 'eks-node-lifecycle/outgoing' }],
+  annotations: { 'eks-node-lifecycle/rotation': group },
+});
+
+/** The fields of a Node that the rotation of a group has cordoned. */
+export const cordonedBy = (group = 'workers', annotations = {}) => ({
+  unschedulable: true,
+  annotations: {
+    'eks-node-lifecycle/cordoned': '2026-12-01T10:00:00Z',
+    'eks-node-lifecycle/rotation': group,
+    ...annotations,
+  },
+});
+
+/** The fields of a Node that Spot takes back two minutes after T0. */
+export const WARNED = frozen({ annotations: { 'eks-node-lifecycle/reclaimed-at': '2026-12-01T10:02:00Z' } });
+
+/** The ReplicaSet of the Deployment `default/NAME`. */
+export function aReplicaSet(name, replicas, fields = {}) {
+  const identity = { namespace: 'default', name: `${name}-rs`, uid: name, kind: 'ReplicaSet' };
+  return frozen({ ...identity, parent: { kind: 'Deployment', name }, replicas, parentReplicas: replicas, ...fields });
+}
+
+/** A pod that has been Ready for an hour. `web-1` belongs to the ReplicaSet of `web`. */
+export function aReplica(name, nodeName, fields = {}) {
+  const [owner] = name.split('-');
+  const controller = { kind: 'ReplicaSet', uid: owner, name: `${owner}-rs` };
+  return aDrainedPod({ name, nodeName, controller, labels: { app: owner }, readyChangedAt: at(-3590), ...fields });
+}
+
+/** The fields of a pod that was created some seconds after T0, and is not Ready yet. */
+export const starting = (seconds = 1) => ({
+  ready: false,
+  createdAt: at(seconds),
+  startedAt: at(seconds),
+  readyChangedAt: at(seconds),
+});
+
+/** The same for a pod that the scheduler has refused. */
+export const refused = (unschedulable = 'no node has the label') => ({
+  ...starting(),
+  nodeName: undefined,
+  pending: true,
+  unschedulable,
+});
+
+/** A group's rotation settings. By default nothing starts by itself. */
+export const rotating = (fields = {}) => frozen({ ...structuredClone(DEFAULT_ROTATION), ...fields });

@@ -1,0 +1,159 @@
+// biome-ignore-all format: tables
+import { describe, expect, test } from 'vitest';
+import { awaitWorkloads, decideSoak, judge, mayTerminate, openLeavers, remedyFor } from '../../functions/policy/rotation/index.ts';
+import { aHost, aNode, aReplica, aReplicaSet, aSnapshot, at, cordonedBy, frozen, refused, someSettings, someWork, starting, T0, WARNED } from '../support/policy.ts';
+
+const WEB = 'default/Deployment/web';
+const had = (count) => ({ [WEB]: { had: count } });
+const [OLD, NEW] = [(n, more) => aReplica(`web-${n}`, 'old', more), (n, more) => aReplica(`web-${n}`, 'new', more)];
+
+/** A batch that drains the Node `old` onto the Node `new`, with a Deployment that `wants` some pods. */
+function judged({ pods, wants = 2, moved, seconds = 10, old = {}, controllers = [aReplicaSet('web', wants)] }) {
+  const nodes = [aNode({ name: 'old', ...cordonedBy(), ...old }), aNode({ name: 'new' })];
+  const hosts = nodes.map((node) => aHost(`i-${node.name}`, { node }));
+  const work = someWork({ leaving: ['i-old'], moved, movedSince: T0, batches: 1 });
+  const census = frozen({ pods, controllers, at: at(seconds), onLeavers: pods.filter(({ nodeName }) => nodeName === 'old') });
+  const judgement = judge(work, frozen({ ...aSnapshot(hosts), nodes, at: at(seconds) }), census, someSettings());
+  return { ...judgement, work, census, terminates: mayTerminate(hosts[0], judgement, census) };
+}
+
+/** The same batch on a later pass, with nothing changed but what the earlier one stored. */
+const later = (scene, seconds) => judged({ ...scene, moved: judged(scene).moved, seconds });
+
+describe('before a pod goes', () => {
+  test("its workload's Ready pods are counted on every node", () => {
+    const pods = [OLD(1), NEW(2), NEW(3, starting()), aReplica('api-1', 'new')];
+    expect(judged({ pods, wants: 3 }).moved).toEqual(had(2));
+  });
+
+  test.each([
+    ['it waits until that count is stored', { pods: [OLD(1), NEW(2)] }, [], []],
+    ['it is cleared once that count is stored', { pods: [OLD(1), NEW(2)], moved: had(2) }, ['web-1'], []],
+    ['one with no workload is cleared at once', { pods: [OLD(1, { controller: undefined })] }, ['web-1'], []],
+    ['the last Ready replica of several is kept', { pods: [OLD(1), NEW(2, starting())], moved: had(2) }, ['web-1'], ['web-1']],
+    ['the only replica is not kept', { pods: [OLD(1)], wants: 1, moved: had(1) }, ['web-1'], []],
+  ])('%s', (_title, scene, cleared, kept) => {
+    const { clearance } = judged(scene);
+    expect([[...clearance.cleared], [...clearance.kept.keys()]]).toEqual([cleared, kept]);
+  });
+
+  test('a count that is stored does not fall as the pods leave', () => {
+    expect(judged({ pods: [OLD(1)], wants: 3, moved: had(3) }).moved[WEB].had).toBe(3);
+  });
+
+  test('a replica that was the only Ready one from the start waits for a second, and not for ever', () => {
+    const { clearance } = judged({ pods: [OLD(1), NEW(2, refused())], moved: had(1) });
+    expect(clearance.kept.get('web-1')).toMatchObject({ workload: WEB, wait: { limit: 'timeout', until: at(910) } });
+  });
+});
+
+describe('an old node', () => {
+  const spread = { ...refused("didn't match pod topology spread constraints"), spreadsStrictly: true };
+  const short = [NEW(1), NEW(2, starting())];
+
+  test.each([
+    ['goes', 'once the workload has the Ready count that it had', { pods: [NEW(1), NEW(2)] }],
+    ['stays', 'while a replacement is starting', { pods: short }],
+    ['stays', 'while a replacement cannot be scheduled', { pods: [NEW(1), NEW(2, refused())] }],
+    ['stays', 'while a Ready replica is still on it', { pods: [OLD(1), NEW(2)] }],
+    ['stays', 'while the count is made up by a pod that is shutting down', { pods: [OLD(1, { graceEndsAt: at(30) }), NEW(2)] }],
+    ['goes', 'at the desired count, if that has fallen', { pods: [NEW(1)], wants: 1 }],
+    ['goes', 'at the count that it had, if the desired one has risen', { pods: [NEW(1), NEW(2)], wants: 9 }],
+    ['goes', 'if the workload has been deleted', { pods: [], controllers: [] }],
+    ['goes', 'if the workload was down before', { pods: [NEW(1, refused())], moved: had(0) }],
+    ['goes', 'if it is what keeps a spread pod from being scheduled', { pods: [NEW(1), NEW(2, spread)] }],
+    ['goes', 'if it is not Ready, as no pod could go back to it', { pods: short, old: { ready: false } }],
+    ['goes', 'if Spot is taking it', { pods: short, old: WARNED }],
+    ['goes', 'if an operator has forced it', { pods: short, old: cordonedBy('workers', { 'eks-node-lifecycle/force': 'true' }) }],
+  ])('%s %s', (verdict, _title, scene) => {
+    expect(judged({ moved: had(2), ...scene }).terminates).toBe(verdict === 'goes');
+  });
+});
+
+describe('a workload that has been short since 10 s', () => {
+  const scene = (pod, more) => ({ pods: [NEW(1), NEW(2, pod)], moved: had(2), ...more });
+
+  test.each([
+    ['timeout', "the scheduler's reason", refused('no node has the label'), 910, 'no node has the label'],
+    ['maxHold', 'the pod that does not start', starting(), 3610, 'default/web-2'],
+  ])('stops the rotation at drain.%s and no sooner, with %s and that limit to raise', (limit, _what, pod, seconds, cause) => {
+    expect(later(scene(pod), seconds - 0.001).overdue).toBeUndefined();
+    expect(later(scene(pod), seconds).overdue).toMatch(new RegExp(`${WEB}.*${cause}.*raise drain\\.${limit}\\.$`));
+  });
+
+  test('does not while the drain is paused', () => {
+    const old = cordonedBy('workers', { 'eks-node-lifecycle/pause': 'true' });
+    expect(later(scene(refused(), { old }), 9000).overdue).toBeUndefined();
+  });
+
+  test('loses its clock once it is back', () => {
+    expect(judged(scene({}, { moved: judged(scene(starting())).moved })).moved).toEqual(had(2));
+  });
+
+  test('is named in the wait, which ends at the earliest limit', () => {
+    const pods = [NEW(1, starting()), aReplica('api-1', 'new', refused())];
+    const controllers = [aReplicaSet('web', 1), aReplicaSet('api', 1)];
+    const wait = awaitWorkloads(judged({ pods, controllers, moved: { ...had(1), 'default/Deployment/api': { had: 1 } } }));
+    expect(wait).toMatchObject({ until: at(910), message: expect.stringMatching(/10:15:10Z.*Deployment\/api.*Deployment\/web/) });
+  });
+});
+
+describe("the execution's state", () => {
+  test('has room for 100 drains at once', () => {
+    expect(openLeavers(someWork({ leaving: Array.from({ length: 500 }, (_, n) => `i-${n}`) }))).toHaveLength(100);
+  });
+
+  test('has room for some of 2,000 workloads at a time, and each gets its turn', () => {
+    const names = Array.from({ length: 2000 }, (_, n) => `service${n}`);
+    const controllers = names.map((name) => aReplicaSet(name, 1));
+    let [pods, moved] = [names.map((name) => aReplica(`${name}-1`, 'old')), undefined];
+    for (let pass = 0; pass < 20; pass++) {
+      const judgement = judged({ pods, controllers, moved });
+      moved = judgement.moved;
+      expect(JSON.stringify(moved).length).toBeLessThan(50_000);
+      pods = pods.map((pod) => (judgement.clearance.cleared.has(pod.uid) ? { ...pod, nodeName: 'new' } : pod));
+    }
+    expect(pods.filter(({ nodeName }) => nodeName === 'old')).toEqual([]);
+  });
+});
+
+test.each([
+  ['timeout', ['drain.timeout']], ['maxHold', ['drain.maxHold']], ['deadline', ['drain.deadline']], ['force', []], [undefined, []],
+])('the advice for a drain that gave up at %s is to raise %j', (limit, keys) => {
+  expect(remedyFor(limit).match(/drain\.\w+/g) ?? []).toEqual(keys);
+});
+
+describe('a soak of 300 s', () => {
+  const CALM = { since: T0, dips: 0 };
+  const whole = [NEW(1), NEW(2)];
+  const lostOne = [NEW(1), NEW(3, starting(90))];
+  const turned = (ready) => [NEW(1), NEW(2, { ready, readyChangedAt: at(90) })];
+  function soaked(soak, scene) {
+    const judgement = judged({ moved: had(2), seconds: 100, ...scene });
+    const { soak: next, wait, stop } = decideSoak(judgement.work, frozen(soak), 300, judgement.census, judgement);
+    return { soak: next, until: wait?.until, stop };
+  }
+  const waits = (since, dips = 0) => ({ soak: { since: at(since), dips }, until: at(since + 300) });
+  const stops = (pattern) => ({ stop: expect.stringMatching(pattern) });
+
+  test.each([
+    ['begins when the workloads are back', { dips: 0 }, { pods: whole }, waits(100)],
+    ['does not begin before', { dips: 0 }, { pods: lostOne }, { soak: { dips: 0 }, until: at(3700) }],
+    ['lasts its whole time', CALM, { pods: whole, seconds: 299.999 }, waits(0)],
+    ['is over after it', CALM, { pods: whole, seconds: 300 }, {}],
+    ['stops the rotation when a moved pod stops being Ready', CALM, { pods: turned(false) }, stops(/Deployment\/web.*batch 1.*default\/web-2/)],
+    ['begins again when a pod has been unready between two passes', CALM, { pods: turned(true) }, waits(100, 1)],
+    ['waits for the successor of a pod that something else removed', CALM, { pods: lostOne }, { soak: { dips: 1 }, until: at(3700) }],
+    ['counts that loss once', { dips: 1 }, { pods: lostOne }, { soak: { dips: 1 }, until: at(3700) }],
+    ['begins again once that successor is Ready', { dips: 1 }, { pods: whole }, waits(100, 1)],
+    ['stops the rotation at the third dip', { since: T0, dips: 2 }, { pods: turned(true) }, stops(/Deployment\/web.*3 times/)],
+    ['is not disturbed by a scale-down', CALM, { pods: [NEW(1)], wants: 1 }, waits(0)],
+    ['is not disturbed by a rollout that keeps the count', CALM, { pods: [NEW(1), NEW(3, { ...starting(50), ready: true })] }, waits(0)],
+    ['is not disturbed by a workload that did not move', CALM, { pods: [...whole, aReplica('api-1', 'new', { ready: false, readyChangedAt: at(90) })] }, waits(0)],
+  ])('%s', (_title, soak, scene, expected) => expect(soaked(soak, scene)).toEqual(expected));
+
+  test('stops the rotation when a successor is not Ready by its limit', () => {
+    const { moved } = judged({ pods: lostOne, moved: had(2), seconds: 100 });
+    expect(soaked({ dips: 1 }, { pods: lostOne, moved, seconds: 3700 })).toEqual(stops(/drain\.maxHold/));
+  });
+});
