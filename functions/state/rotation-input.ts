@@ -101,8 +101,8 @@ function readOrder(input: unknown, now: number): Order | string[] {
   const { data, error } = operatorInput.safeParse(input);
   if (data) {
     const { soak: soakSeconds, until: end, ...rest } = data;
-    const until = typeof end === 'number' ? now + end * 1000 : end && Date.parse(end);
-    return { ...DEFAULT_ORDER, ...rest, usualBatch: !data.batch, soakSeconds, until: until || undefined };
+    const until = typeof end === 'string' ? Date.parse(end) : end === undefined ? undefined : now + end * 1000;
+    return { ...DEFAULT_ORDER, ...rest, usualBatch: !data.batch, soakSeconds, until };
   }
   const shown = (value: unknown): string => clip(JSON.stringify(value) ?? 'nothing', 80);
   const wrong = error.issues.flatMap((it) => (it.code === 'unrecognized_keys' ? it.keys : (it.path[0] ?? [])));

@@ -10,7 +10,12 @@ describe("an operator's input", () => {
   test.each([
     [{}, { kind: 'operator', select: 'stale', batch: { size: 1, percent: false }, dryRun: false }],
     [{ groups: ['b', 'a', 'b'] }, { groups: ['b', 'a'] }],
+    [{}, { usualBatch: true, soakSeconds: undefined, until: undefined }],
+    [{ batch: 1 }, { usualBatch: false }],
     [{ batch: 3 }, { batch: { size: 3, percent: false } }],
+    [{ nodes: ['ip-10-0-0-1.ec2.internal', 'b', 'b'] }, { nodes: ['ip-10-0-0-1.ec2.internal', 'b'] }],
+    ...['5m', 'PT5M', 300, '300'].map((soak) => [{ soak }, { soakSeconds: 300 }]),
+    [{ soak: 0 }, { soakSeconds: 0 }],
     [{ batch: '25%' }, { batch: { size: 25, percent: true } }],
     [
       { select: 'all', dryRun: true },
@@ -25,6 +30,11 @@ describe("an operator's input", () => {
     ...[[], 'workers', [1], ['']].map((value) => ['groups', value]),
     ...[[], ['node-a'], 'i-0a'].map((value) => ['instances', value]),
     ...['', {}, 5, 'a b', 'a=b,', 'a in ()', { a: 1 }, { matchLabels: { a: 'b' } }].map((value) => ['selector', value]),
+    ...[[], 'a', [''], [1], ['node/a'], Array(1001).fill('a')].map((value) => ['nodes', value]),
+    ...['soon', '', -1, '-5m', '366d', true, null].map((value) => ['soak', value]),
+    ...['tomorrow', '06:00', '-1h', 1_900_000_000, null].map((value) => ['until', value]),
+    ...['2030-01-31', '2030-01-31T06:00:00', '2030-02-30T06:00:00Z'].map((value) => ['until', value]),
+    ['unattended', true],
     ['select', 'old'],
     ['dryRun', 'true'],
     ['dryrun', true],
@@ -36,9 +46,31 @@ describe("an operator's input", () => {
     expect(invalidInput(read({ [field]: value }))).toEqual({ outcome: 'invalid-input', message });
   });
 
+  test.each([
+    ['4h', '2030-01-31T06:00:00Z'],
+    [90, '2030-01-31T02:01:30Z'],
+    [0, '2030-01-31T02:00:00Z'],
+    ['2030-01-31T06:00:00Z', '2030-01-31T06:00:00Z'],
+    ['2030-01-31T06:00Z', '2030-01-31T06:00:00Z'],
+    ['2030-01-31T06:00:00.500Z', '2030-01-31T06:00:00.500Z'],
+    ['2030-01-31T06:00:00+01:00', '2030-01-31T05:00:00Z'],
+    ['1970-01-01T00:00:00Z', '1970-01-01T00:00:00Z'],
+  ])('at 02:00, an "until" of %j is %s', (until, time) => {
+    const { order } = readRotation({ until }, 'name', 'us-east-1', Date.parse('2030-01-31T02:00:00Z'));
+    expect(order.until).toBe(Date.parse(time));
+  });
+
   test.each([[null], [[]], ['workers']])('%j is no object', (input) => {
     expect(read(input)).toMatch(/^The input must be a JSON object/);
   });
+});
+
+test.each([
+  ['the sweeper starts', { due: 'workers' }, true],
+  ['an operator starts', { groups: ['workers'] }, false],
+  ['a maintenance notice starts', { event: { source: 'aws.health', detail: {} } }, false],
+])('a rotation that %s (%j) is bound by windows: %s', (_who, input, bound) => {
+  expect(Boolean(read(input).order.unattended)).toBe(bound);
 });
 
 test.each([

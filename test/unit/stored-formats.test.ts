@@ -9,13 +9,22 @@ import { ANNOTATIONS, GROUP_TAG, GUARDS, hookName, INSTANCE_TAG, ROTATION_TAGS }
 import { concludeDrain, outageLimit } from '../../functions/policy/drain/index.ts';
 import { concludeLaunch } from '../../functions/policy/launch/launch.ts';
 import { annotatedTime, isAskedTo, undoDrain } from '../../functions/policy/node-changes.ts';
-import { goOn, moved, ongoingRotation, undoRotation } from '../../functions/policy/rotation/index.ts';
+import {
+  batchOf,
+  fingerprintOf,
+  goOn,
+  moved,
+  ongoingRotation,
+  reasonToPause,
+  undoRotation,
+} from '../../functions/policy/rotation/index.ts';
+import { digest } from '../../functions/state/execution-names.ts';
 import { readRotation } from '../../functions/state/rotation-input.ts';
 import { formatSurge, parseSurge } from '../../functions/state/surge.ts';
 import { configFromContext } from '../../infra/config/context.ts';
 import { NodeLifecycleStack } from '../../infra/stack.ts';
 import { quickTemplate } from '../support/full-stack.ts';
-import { aNode } from '../support/policy.ts';
+import { aNode, rotating, version } from '../support/policy.ts';
 import { resourcesOf } from '../support/template.ts';
 
 const pathOf = (file) => join(import.meta.dirname, '..', 'fixtures', 'stored', file);
@@ -104,6 +113,17 @@ describe('an execution in flight', () => {
     });
     expect(rewritten('rotate', state, now)).toMatchObject(lasting);
   });
+
+  test('a rotation of 0.1.0 keeps its own batch, and heeds no window, whatever has been configured since', () => {
+    const { state, now } = stateOf('0.1.0', 'rotate');
+    const { order, work } = READERS.rotate(state, now);
+    const windows = [{ schedule: '0 0 1 6 *', durationSeconds: 60, timeZone: 'UTC' }];
+    const settings = rotating({ batch: { size: 50, percent: true }, windows });
+    expect(batchOf(order, settings)).toEqual(state.memory.order.batch);
+    expect(reasonToPause(order, { name: work.group, tags: {} }, settings, now)).toBeUndefined();
+    // A zero would say that nothing was cordoned, or that the zones began even.
+    expect([work.surge.draining, work.spread, work.moved, work.soak]).toEqual(Array(4).fill(undefined));
+  });
 });
 
 describe('a key that a later release adds', () => {
@@ -186,6 +206,15 @@ describe('annotations, taints and tags', () => {
     expect(isAskedTo(aNode({ annotations: { 'eks-node-lifecycle/pause': 'true' } }), 'pause')).toBe(true);
     expect(groupTags[ROTATION_TAGS.owner]).toBe(stateOf('0.1.0', 'rotate').state.execution);
     expect(parseSurge(groupTags[ROTATION_TAGS.surge])).toMatchObject({ seq: 3, extra: 1, desired: 2, pending: 0 });
+  });
+
+  test('a surge record that does not say how many nodes were cordoned is written back as it was', () => {
+    expect(formatSurge(parseSurge(groupTags[ROTATION_TAGS.surge]))).toBe(groupTags[ROTATION_TAGS.surge]);
+  });
+
+  test('a template whose overrides name no image keeps the fingerprint under which it was tried', () => {
+    const overrides = [{ type: 'm7g', source: version(5, 'lt-2') }, { type: 'c7i' }];
+    expect(fingerprintOf({ source: version(2), overrides })).toBe(digest(['lt-1 2', ['m7g lt-2 5']]));
   });
 
   test('the other names stay', () => {
