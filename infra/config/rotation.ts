@@ -9,6 +9,8 @@ import { block, boolean, duration, optional, Problem, quote, UNLIMITED, value } 
 
 /** The sweeper looks once a minute, and could miss a shorter window. */
 const SHORTEST_WINDOW_SECONDS = 60;
+/** A bare number is seconds, and an age of 30 of those would replace nodes without end. */
+const MOST_DAYS = 365;
 const NOT_A_DURATION = `is not a duration. Write ${DURATION_FORMS}`;
 /** With six fields the first would be seconds, where EventBridge's six end in a year. */
 const CRON_PATTERN = /^(\S+( +\S+){4}|@[a-z]+)$/;
@@ -17,9 +19,11 @@ const maxAge = duration(
   (seconds, written) => {
     if (written === 'unlimited') return UNLIMITED.toSeconds();
     if (seconds === undefined) return `${NOT_A_DURATION}, or unlimited`;
-    return seconds > 0 ? seconds : 'is not allowed. Write an age such as 30d, or unlimited';
+    if (seconds <= 0) return 'is not allowed. Write an age such as 30d, or unlimited';
+    const mayBeDays = Number(written) === seconds && seconds <= MOST_DAYS;
+    return mayBeDays ? `may be meant as days. Write ${written}d, or ${written}s for seconds` : seconds;
   },
-  { exclusiveMinimum: 0 },
+  { exclusiveMinimum: MOST_DAYS },
   { enum: ['unlimited'] },
 );
 
@@ -73,10 +77,11 @@ const schedule = checkedText(
   { pattern: CRON_PATTERN.source },
 );
 
-const timeZone = checkedText(
-  'a time zone such as Europe/Berlin',
-  (typed) => new Intl.DateTimeFormat('en', { timeZone: typed }).resolvedOptions().timeZone,
-);
+const timeZone = checkedText('a time zone such as Europe/Berlin', (typed) => {
+  // Intl takes BST for Bangladesh, and EST for a zone with no summer time.
+  if (/^(?!utc|gmt)[a-z]{3}$/i.test(typed)) throw new Error('An abbreviation may stand for several zones');
+  return new Intl.DateTimeFormat('en', { timeZone: typed }).resolvedOptions().timeZone;
+});
 
 const window = block({
   schedule: schedule.meta({ description: 'When it opens, as a cron expression of five fields' }),

@@ -7,6 +7,8 @@ import { configJsonSchema } from '../../infra/config/json-schema.ts';
 import { configSchema } from '../../infra/config/schema.ts';
 import { ROOT } from '../support/command.ts';
 
+const WINDOW = { schedule: '0 2 * * SAT', duration: '4h' };
+
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 
 /** JSON with its short parts on one line. */
@@ -43,6 +45,10 @@ test.each([
   { groups: ['a', { name: 'b', launch: { enabled: false }, warmPool: { minSize: 0, state: 'hibernated' } }] },
   { launch: { startupTaints: ['example.com/a'], requiredLabels: { b: '' } } },
   { interruptions: { spot: false }, rotation: { onDrift: true } },
+  { rotation: { maxAge: '30d', batch: '25%', soak: '5m', windows: [{ ...WINDOW, timeZone: 'Europe/Berlin' }] } },
+  { groups: [{ name: 'a', rotation: { onDrift: false, maxAge: 'unlimited', batch: 3, soak: 0, windows: [] } }] },
+  { rotation: { soak: '0s', batch: '3', windows: [WINDOW, { schedule: '@daily', duration: 60 }] } },
+  ...['30s', 366].map((maxAge) => ({ rotation: { maxAge } })),
   { launchCheck: 'arn:aws:lambda:us-east-1:111122223333:function:f:live' },
   { network: { vpcId: 'vpc-1', subnetIds: ['subnet-1'] } },
 ])('it and the parser accept %j', (config) => expect(verdicts(config)).toEqual([true, true]));
@@ -58,6 +64,17 @@ test.each([
   { groups: ['a*'] },
   { groups: [{ drain: {} }] },
   { groups: [{ name: 'a', warmPool: { minSize: -1 } }] },
+  ...[0, 1.5, '0%', '101%', 'half'].map((batch) => ({ rotation: { batch } })),
+  ...[{ maxAge: 0 }, { maxAge: 365 }, { soak: -1 }, { soak: 'soon' }, { windows: WINDOW }].map((rotation) => ({
+    rotation,
+  })),
+  ...[
+    { schedule: undefined },
+    { schedule: '0 0 2 * * SAT' },
+    { duration: undefined },
+    { duration: 59 },
+    { zone: 'UTC' },
+  ].map((change) => ({ groups: [{ name: 'a', rotation: { windows: [{ ...WINDOW, ...change }] } }] })),
   { notifications: 'alerts' },
   { network: { vpcId: 'vpc-1' } },
   { network: { vpcId: 'vpc-1', subnetIds: [] } },
