@@ -75,8 +75,8 @@ export async function driveLaunch(launch: Launch, scope: Scope): Promise<Result>
     return { stage: 'following' };
   };
 
-  const confirm = async (node: Node, after: number): Promise<Partial<LaunchSnapshot>> => {
-    if (after > Date.now()) await sleep(after - Date.now(), undefined, { signal });
+  const confirm = async (node: Node, after: number, now: number): Promise<Partial<LaunchSnapshot>> => {
+    if (after > now) await sleep(after - now, undefined, { signal });
     // The Node's own pods are read last, so that one which is bound meanwhile is in either list.
     const [unscheduled, current] = await Promise.all([cluster.pods.unscheduled(), cluster.nodes.get(node)]);
     await follow(current);
@@ -106,7 +106,7 @@ export async function driveLaunch(launch: Launch, scope: Scope): Promise<Result>
         return { ...following, drained: result };
       }
       case 'confirm':
-        return confirm(action.node, action.after);
+        return confirm(action.node, action.after, now);
       case 'read-history':
         return { history: await readHistory(launch, action.since, signal) };
       case 'extend':

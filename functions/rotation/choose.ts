@@ -107,7 +107,7 @@ async function replaceSome(pass: GroupPass, targets: readonly Host[], template: 
   const inVain = `${futile} batches in a row have left no fewer instances to replace. Check what the group launches.`;
   if (futile >= MOST_FUTILE_BATCHES) return stop(pass, inVain);
   const size = batchSize(batchOf(rotation.order, settings.rotation), group.desired - work.surge.extra);
-  const emptied = warm.length > 0 ? await replaceWarm(pass, nextBatch(warm, size)) : undefined;
+  const emptied = warm.length > 0 ? await replaceWarm(pass, nextBatch(warm, size, snapshot.at)) : undefined;
   const untried = work.batches === 0 || fingerprint !== work.fingerprint;
   Object.assign(work, { fingerprint, futile, remaining: targets.length } satisfies Partial<Work>);
   return emptied ?? beginBatch(pass, nextBatch(serving, untried ? 1 : size, snapshot.at));

@@ -19,15 +19,21 @@ const CONCURRENT_CALLS = 3;
 let settledAt = new Map<string, number>();
 
 /** Resolves with those of a group's Nodes that the next sweep must look at again. */
-async function deleteOf(group: Group, nodes: readonly Node[], cluster: Cluster, signal: AbortSignal): Promise<Node[]> {
-  const readAt = Date.now();
+async function deleteOf(
+  group: Group,
+  nodes: readonly Node[],
+  cluster: Cluster,
+  now: number,
+  signal: AbortSignal,
+): Promise<Node[]> {
+  const outdated = AbortSignal.timeout(FRESH_MS);
   const ids = nodes.flatMap(({ instanceId }) => instanceId ?? []);
   const [members, instances] = await Promise.all([warmInstances(group, signal), instancesNamed(ids, signal)]);
   const settle = async (node: Node): Promise<Node[]> => {
     const { name, instanceId: instance = '' } = node;
     const member = members.find(({ id }) => id === instance);
-    const verdict = decideWarmNode(node, member, instances.get(instance), readAt);
-    if (verdict.do === 'later' || Date.now() - readAt > FRESH_MS) return [node];
+    const verdict = decideWarmNode(node, member, instances.get(instance), now);
+    if (verdict.do === 'later' || outdated.aborted) return [node];
     const reply = verdict.do === 'keep' ? { refused: verdict.why } : await cluster.nodes.tryDelete(node);
     if (reply === 'changed') return [node];
     const about = { instance, group: group.name, node: name };
@@ -61,7 +67,7 @@ async function sweepPools(
   const { items } = await cluster.nodes.list();
   for (const { group, ids } of pools) {
     const nodes = items.filter(({ instanceId = '' }) => ids.includes(instanceId));
-    const left = nodes.length === 0 ? [] : await deleteOf(group, nodes, cluster, soon).catch(leaving(nodes));
+    const left = nodes.length === 0 ? [] : await deleteOf(group, nodes, cluster, now, soon).catch(leaving(nodes));
     for (const id of ids) {
       if (left.some(({ instanceId }) => instanceId === id)) settledAt.delete(id);
       else settledAt.set(id, now);

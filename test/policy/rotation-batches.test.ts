@@ -2,7 +2,6 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
   allBatches,
-  balancedBatch,
   batchOf,
   batchSize,
   isNarrowed,
@@ -123,20 +122,4 @@ describe('a plan', () => {
     });
     return fc.assert(property, { seed: 1 });
   });
-});
-
-test('a balanced batch leaves an even group even, one node at a time, wherever Auto Scaling breaks its ties', () => {
-  const ties = fc.array(fc.nat(2), { minLength: 15, maxLength: 15 });
-  const property = fc.property(fc.integer({ min: 1, max: 5 }), ties, (each, choices) => {
-    let hosts = ZONES.flatMap((zone) => Array.from({ length: each }, () => aHost('i-old', { zone, old: true })));
-    const sizeOf = (zone) => hosts.filter((host) => host.zone === zone).length;
-    for (const choice of choices.slice(0, hosts.length)) {
-      const emptiest = ZONES.filter((zone) => sizeOf(zone) === Math.min(...ZONES.map(sizeOf)));
-      hosts = frozen([...hosts, { zone: emptiest[choice % emptiest.length] }]);
-      const [leaver] = balancedBatch(frozen(hosts.filter((host) => host.old)), hosts, 1, { now: T0 });
-      hosts = hosts.filter((host) => host !== leaver);
-    }
-    expect([ZONES.map(sizeOf), hosts.some((host) => host.old)]).toEqual([[each, each, each], false]);
-  });
-  return fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -56,10 +56,10 @@ describe('once its new nodes have landed, a batch', () => {
 
 describe('a whole rotation, in a group that launches into its emptiest zone,', () => {
   /** Gives the zones' sizes after each batch. `ties` say which of several emptiest zones gets each launch. */
-  function rotate(sizes, batch, ties) {
+  function rotate(sizes, batch, ties, node = {}) {
     const zones = [...'abcd'.slice(0, sizes.length)];
     let launches = 0;
-    let hosts = zones.flatMap((zone, index) => Array.from({ length: sizes[index] }, () => old(zone + launches++)).flat());
+    let hosts = zones.flatMap((zone, index) => Array.from({ length: sizes[index] }, () => old(zone + launches++, node)).flat());
     const [stale, total, spread] = [new Set(hosts), hosts.length, spreadOf(inZones(zones, [...hosts]))];
     const sizeOf = (zone) => hosts.filter((host) => host.zone === zone).length;
     const launch = () => {
@@ -92,14 +92,14 @@ describe('a whole rotation, in a group that launches into its emptiest zone,', (
     fc.record({ size: fc.integer({ min: 1, max: 100 }), percent: fc.constant(true) }),
   );
 
-  test('ends, and leaves each zone a node and the zones as even as they began', () => {
+  test.each([['without', false], ['with', true]])('ends, leaves each zone a node and the zones as even as they began, %s volumes', (_title, hasVolumes) => {
     const sizes = fc.array(fc.nat(8), { minLength: 1, maxLength: 4 });
     const property = fc.property(sizes, batches, ties, (before, batch, choices) => {
-      const history = rotate(before, batch, choices);
+      const history = rotate(before, batch, choices, { hasVolumes });
       for (const after of history) expect(after.filter((size, zone) => size === 0 && before[zone] > 0)).toEqual([]);
       expect(spreadIn(history.at(-1) ?? before)).toBeLessThanOrEqual(spreadIn(before));
     });
-    return fc.assert(property, { seed: 1, numRuns: 300 });
+    return fc.assert(property, { seed: 1, numRuns: 300, examples: [[[9, 4, 3], { size: 86, percent: true }, [4, 3, 11, 5]]] });
   });
 
   test.each([[[14, 13, 13]], [[20, 20, 20]]])('leaves %j as even at 25%, in few batches', (before) => {

@@ -38,7 +38,7 @@ export const batchOf = (order: Order, settings: RotationSettings): Order['batch'
   order.usualBatch ? settings.batch : order.batch;
 
 /** The next batch. Broken nodes go first. Zones take turns, the one with the most left first, and in each the oldest goes first. */
-export function nextBatch(targets: readonly Host[], size: number, now = 0): Host[] {
+export function nextBatch(targets: readonly Host[], size: number, now: number): Host[] {
   const oldestFirst = targets.toSorted((a, b) => a.launchedAt - b.launchedAt || a.id.localeCompare(b.id));
   const zones = [...Map.groupBy(oldestFirst, ({ zone }) => zone).values()].sort((a, b) => b.length - a.length);
   const inTurns = zones.flatMap((hosts) => hosts.map((host, turn) => ({ host, turn }))).sort((a, b) => a.turn - b.turn);
@@ -50,7 +50,7 @@ export function nextBatch(targets: readonly Host[], size: number, now = 0): Host
 }
 
 /** Every batch, if nothing changes on the way. The first is one node, so that a bad image costs little. */
-export function allBatches(targets: readonly Host[], size: number, now = 0): Host[][] {
+export function allBatches(targets: readonly Host[], size: number, now: number): Host[][] {
   const batches: Host[][] = [];
   for (let left = targets; left.length > 0; ) {
     const batch = nextBatch(left, batches.length === 0 ? 1 : size, now);

@@ -90,7 +90,7 @@ export function failsAt(host: Host, since: number, { timeoutSeconds }: LaunchSet
 /** The order in which new instances are given up: broken, launching, working. Then the emptiest, then the oldest. */
 export function cheapestFirst<T extends { readonly host: Host; readonly load: number }>(
   candidates: readonly T[],
-  now = 0,
+  now: number,
 ): T[] {
   const rank = ({ host }: T): number => (works(host, now) ? 2 : Number(host.power === 'on' && !isServing(host)));
   return candidates.toSorted((a, b) => rank(a) - rank(b) || a.load - b.load || a.host.launchedAt - b.host.launchedAt);

@@ -9,6 +9,8 @@ const MOST_WIDENINGS = 2;
 
 type Zone = Host['zone'];
 type Weighed = { readonly host: Host; readonly load: number };
+/** What a choice spares. Each includes those after it. */
+type Care = 'volumes' | 'evenness' | 'last-nodes';
 type Sizes = Map<Zone, number>;
 
 /** What a batch does next: remove these, ask for so many instances beyond its size, or stop for a zone's last node. */
@@ -74,11 +76,11 @@ function trim({ old, landed, settled, zones, held }: Landing, surplus: number, r
  * The group launches into its emptiest zone, so a zone that is ahead keeps its last old node for the end: that node's
  * going is what evens it out. Otherwise Auto Scaling would do that, with a drain that overrides budgets.
  */
-export function balancedBatch(
+function balancedBatch(
   targets: readonly Host[],
   hosts: readonly Host[],
   size: number,
-  { now = 0, mayGo = (_host: Host, _zoneSize: number): boolean => true } = {},
+  { now, mayGo }: { now: number; mayGo: (host: Host, zoneSize: number) => boolean },
 ): Host[] {
   const sizes = sizesOf(hosts);
   const batch: Host[] = [];
@@ -118,8 +120,9 @@ function landingOf(work: Work, snapshot: GroupSnapshot): Landing {
   return { old, landed, settled, zones, held: new Set(working.map(({ zone }) => zone)) };
 }
 
-/** The removal of so many old nodes, unless it costs a zone its last node or, when `strict`, unsettles the zones at all. */
-function removing(count: number, strict: boolean, work: Work, landing: Landing, now: number): Choice | undefined {
+/** The removal of so many old nodes, unless that costs what the choice is to spare. */
+function removing(count: number, care: Care, work: Work, landing: Landing, now: number): Choice | undefined {
+  const strict = care !== 'last-nodes';
   const { old, landed, settled, zones, held } = landing;
   const surplus = Math.max(0, Math.min(landed.length, oldLeavers(work).length + (work.wider ?? 0)) - count);
   const { spare, sizes } = trim(landing, surplus, count);
@@ -130,7 +133,7 @@ function removing(count: number, strict: boolean, work: Work, landing: Landing, 
   const before = sizesOf([...old, ...settled]);
   // A pod with a volume can move only within its zone, which may have no room but on a new node.
   const floorOf = ({ zone, node }: Host): number =>
-    strict && node?.hasVolumes && zones.includes(zone) ? (before.get(zone) ?? 0) : Number(held.has(zone));
+    care === 'volumes' && node?.hasVolumes && zones.includes(zone) ? (before.get(zone) ?? 0) : Number(held.has(zone));
   const hosts = [...old, ...settled, ...landed.filter((host) => !spare.includes(host))];
   const batch = balancedBatch(old, hosts, count, { now, mayGo: (host, size) => size > floorOf(host) });
   if (batch.length < count) return undefined;
@@ -144,9 +147,9 @@ function removing(count: number, strict: boolean, work: Work, landing: Landing, 
  */
 export function chooseAgain(work: Work, snapshot: GroupSnapshot): Choice {
   const landing = landingOf(work, snapshot);
-  const most = (strict: boolean): Choice | undefined => {
+  const most = (care: Care): Choice | undefined => {
     for (let count = Math.min(work.leaving.length, landing.old.length); count > 0; count--) {
-      const choice = removing(count, strict, work, landing, snapshot.at);
+      const choice = removing(count, care, work, landing, snapshot.at);
       if (choice) return choice;
     }
     return undefined;
@@ -155,7 +158,7 @@ export function chooseAgain(work: Work, snapshot: GroupSnapshot): Choice {
   const step = snapshot.group.zones.length - 1;
   const wider = (work.wider ?? 0) + step;
   const widened = step > 0 && wider <= MOST_WIDENINGS * step ? { wider } : undefined;
-  return most(true) ?? widened ?? most(false) ?? { stranded: landing.old };
+  return most('volumes') ?? widened ?? most('evenness') ?? most('last-nodes') ?? { stranded: landing.old };
 }
 
 /** So many of some instances in the order of `cheapestFirst`. Of those that work, the fullest zone's go. */
