@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import type { Cluster } from '../kubernetes/cluster.ts';
 import type { Pod } from '../model/index.ts';
 import type { Census, Counted, Judgement } from '../policy/rotation/index.ts';
-import { isReplica, judge, namespaceOf, openLeavers } from '../policy/rotation/index.ts';
+import { isReplica, judge, namespaceOf, openLeavers, watchesEarlier } from '../policy/rotation/index.ts';
 import type { GroupPass } from './group-pass.ts';
 
 const CONCURRENT_LISTS = 10;
@@ -43,7 +43,8 @@ export async function judgeWorkloads(pass: GroupPass): Promise<Judgement & { rea
   const nodes = snapshot.hosts.flatMap(({ id, node }) => (open.has(id) && node) || []);
   const lists = await pMap(nodes, ({ name }) => scope.cluster.pods.on(name), { concurrency: CONCURRENT_LISTS });
   const onLeavers = lists.flatMap(({ items }) => items);
-  const namespaces = [...namespacesOf(onLeavers), ...Object.keys(work.moved ?? {}).map(namespaceOf)];
+  const watched = Object.entries(work.moved ?? {}).filter(([, { earlier }]) => !earlier || watchesEarlier(work));
+  const namespaces = [...namespacesOf(onLeavers), ...watched.map(([name]) => namespaceOf(name))];
   const census = { ...(await takeCensus(namespaces, scope.cluster)), onLeavers, at: snapshot.at };
   const judged = judge(work, snapshot, census, settings);
   work.moved = judged.moved;

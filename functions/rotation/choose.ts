@@ -5,6 +5,7 @@ import { batchOf, batchSize, isNarrowed, nextBatch, toTheSecond } from '../polic
 import type { Host, Progress } from '../policy/rotation/index.ts';
 import {
   amendSurge,
+  carriedOver,
   decideSoak,
   describeHost,
   fingerprintOf,
@@ -65,9 +66,11 @@ async function taintLaterGroups({ rotation, work, scope }: GroupPass): Promise<b
 }
 
 function beginBatch(pass: GroupPass, batch: readonly Host[]): Progress {
-  const { work, snapshot } = pass;
+  const { rotation, work, snapshot } = pass;
+  const moved = carriedOver(rotation.moved ?? work.moved);
+  rotation.moved = undefined;
   work.leaving = batch.map(({ id }) => ({ id }));
-  const fresh = { awaited: [], vetted: [], rounds: 0, batches: work.batches + 1, ...NOTHING_MOVED };
+  const fresh = { awaited: [], vetted: [], rounds: 0, batches: work.batches + 1, ...NOTHING_MOVED, moved };
   Object.assign(work, fresh satisfies Partial<Work>);
   work.spread ??= spreadOf(snapshot);
   // Capacity that is left over from an earlier batch serves this one, so its instances still count as new.
@@ -122,12 +125,14 @@ export async function choose(pass: GroupPass): Promise<Progress> {
   if (pause && targets.length > 0) {
     leaveForLater(rotation, work.group, targets.length, pause);
     work.pausing = true;
+    rotation.moved ??= carriedOver(work.moved);
     return moveOn(pass, 'nothing-left', `Pausing on group ${work.group}, because ${pause}.`);
   }
   const mayFollow = targets.length > 0 || (!pause && !!rotation.groups?.length);
   const soaking = mayFollow && (await soak(pass));
   if (soaking) return soaking;
   if (targets.length > 0) return replaceSome(pass, targets, template);
+  rotation.moved ??= carriedOver(work.moved);
   return moveOn(pass, 'nothing-left', `Group ${work.group} has nothing left to replace.`);
 }
 

@@ -13,6 +13,7 @@ import {
 } from '../policy/rotation/hosts.ts';
 import {
   chooseAgain,
+  daemonSetsLost,
   type Progress,
   poll,
   shield,
@@ -63,7 +64,9 @@ export function setBack(pass: GroupPass): Progress {
     return stop(pass, `New nodes were removed or stopped being Ready ${work.rounds} times during one batch.`);
   }
   // The workloads get their time anew, once there is a node for them.
-  work.moved &&= Object.fromEntries(Object.entries(work.moved).map(([name, { had }]) => [name, { had }]));
+  work.moved &&= Object.fromEntries(
+    Object.entries(work.moved).map(([name, { had, earlier }]) => [name, { had, earlier }]),
+  );
   return moveOn(pass, 'setback', `Group ${work.group} has lost a new node, so the batch waits for another.`);
 }
 
@@ -89,6 +92,18 @@ function settle(pass: GroupPass): Progress | undefined {
   const stays = (id: string): boolean => !choice.leaving.some((leaver) => leaver.id === id);
   [work.awaited, work.vetted] = [work.awaited.filter(stays), work.vetted.filter(stays)];
   return undefined;
+}
+
+/** A DaemonSet that wants no pod on the new nodes stops nothing, as one for a single kernel or instance type is meant so. */
+async function noteDaemonSets({ rotation, work, snapshot, scope }: GroupPass, added: readonly Host[]): Promise<void> {
+  const old = snapshot.hosts.find(({ id }) => id === oldLeavers(work)[0]?.id)?.node;
+  const replacement = added[0]?.node;
+  if (!old || !replacement) return;
+  const [before, after] = await Promise.all([scope.cluster.pods.on(old.name), scope.cluster.pods.on(replacement.name)]);
+  const names = listSome(daemonSetsLost(before.items, after.items));
+  const remedy = 'See whether the new nodes lack its label, or have a taint.';
+  if (names)
+    addNote(rotation, `${names} ran on an old node of group ${work.group}, and has no pod on the new one. ${remedy}`);
 }
 
 /** Waits until every instance that the group has launched for the batch works. */
@@ -132,6 +147,7 @@ export async function awaitReplacements(pass: GroupPass): Promise<Progress> {
   }
   const unsettled = work.leaving.every(({ drain, surplus }) => !drain && !surplus) && settle(pass);
   if (unsettled) return unsettled;
+  await noteDaemonSets(pass, awaited);
   work.needed = oldLeavers(work).length;
   const names = listSome(awaited.map(describeHost));
   return moveOn(pass, 'done', `The new nodes of group ${work.group} are Ready: ${names}.`);

@@ -1,12 +1,14 @@
 // Drains a batch's old nodes, and terminates each once the workloads that it lost are back.
+
+import { listSome } from '../model/index.ts';
 import { hasCapacity, type Progress, remedyFor } from '../policy/rotation/index.ts';
 import { drainAll, progressOf, terminateAll } from './drains.ts';
-import { type GroupPass, moveOn, stop } from './group-pass.ts';
+import { addNote, type GroupPass, moveOn, stop } from './group-pass.ts';
 import { setBack } from './replacements.ts';
 
 /** One pass over a batch whose new nodes work. It is done when its old nodes are gone and no workload is short. */
 export async function retire(pass: GroupPass): Promise<Progress> {
-  const { work } = pass;
+  const { rotation, work } = pass;
   const mayGoOn = (): boolean => work.leaving.length === 0 || hasCapacity(work, pass.snapshot);
   if (!mayGoOn()) return setBack(pass);
   const round = await drainAll(pass);
@@ -21,6 +23,10 @@ export async function retire(pass: GroupPass): Promise<Progress> {
   const progress = progressOf(round, pass.snapshot.at);
   if (work.phase !== 'drain' || work.leaving.length > 0 || !isJudged || judged?.shortfalls.length !== 0)
     return progress;
+  const down = listSome(
+    Object.entries(work.moved ?? {}).flatMap(([name, { had, earlier }]) => (had === 0 && !earlier ? name : [])),
+  );
+  if (down) addNote(rotation, `Had no Ready pod before its pods moved, and was not waited for: ${down}.`);
   work.soak = { dips: 0 };
   return moveOn(pass, 'done', `Batch ${work.batches} of group ${work.group} is done.`);
 }

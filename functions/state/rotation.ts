@@ -39,6 +39,10 @@ const leaverSchema = stored({
 const movedSchema = stored({
   /** How many of its pods were Ready. */
   had: z.number(),
+  /** In a rollback, how many had a node, Ready or not. */
+  placed: z.optional(z.number()),
+  /** It was moved by an earlier batch, and not yet by this one. */
+  earlier: flag,
   /** While it is waited for: the furthest that its recovery has come, and since when. */
   stands: z.optional(z.array(z.number())),
   since: time,
@@ -75,7 +79,7 @@ const workSchema = stored({
   shortSince: time,
   /** How many batches in a row have left no fewer. */
   futile: count,
-  /** By `namespace/Kind/name`, the workloads that have or had pods on the batch's nodes, and when the first was counted. */
+  /** By `namespace/Kind/name`, the workloads that have or had pods on the old nodes, and when this batch first counted. */
   moved: z.optional(z.record(z.string(), movedSchema)),
   movedSince: time,
   /** How many more instances its fullest zone had than its emptiest, before the first batch. */
@@ -115,6 +119,8 @@ const fields = stored({
   /** The groups that are yet to be begun. Absent until the order has been checked against them. */
   groups: z.optional(z.array(z.string())),
   work: z.optional(storedAs({ surge: 'ledger' }, workSchema)),
+  /** Between two groups, the workloads that it has moved so far. */
+  moved: z.optional(z.record(z.string(), movedSchema)),
   /** Why the rotation is rolling back and will go no further. */
   stop: text,
   replaced: count,

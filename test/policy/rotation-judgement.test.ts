@@ -1,6 +1,6 @@
 // biome-ignore-all format: tables
 import { describe, expect, test } from 'vitest';
-import { awaitWorkloads, decideSoak, judge, mayTerminate, openLeavers, remedyFor } from '../../functions/policy/rotation/index.ts';
+import { awaitWorkloads, carriedOver, decideSoak, judge, mayTerminate, openLeavers, remedyFor } from '../../functions/policy/rotation/index.ts';
 import { aHost, aNode, aReplica, aReplicaSet, aSnapshot, at, cordonedBy, frozen, refused, someSettings, someWork, starting, T0, WARNED } from '../support/policy.ts';
 
 const WEB = 'default/Deployment/web';
@@ -8,10 +8,10 @@ const had = (count) => ({ [WEB]: { had: count } });
 const [OLD, NEW] = [(n, more) => aReplica(`web-${n}`, 'old', more), (n, more) => aReplica(`web-${n}`, 'new', more)];
 
 /** A batch that drains the Node `old` onto the Node `new`, with a Deployment that `wants` some pods. */
-function judged({ pods, wants = 2, moved, seconds = 10, old = {}, controllers = [aReplicaSet('web', wants)] }) {
-  const nodes = [aNode({ name: 'old', ...cordonedBy(), ...old }), aNode({ name: 'new' })];
+function judged({ pods, wants = 2, moved, seconds = 10, old = {}, batch = {}, other = {}, controllers = [aReplicaSet('web', wants)] }) {
+  const nodes = [aNode({ name: 'old', ...cordonedBy(), ...old }), aNode({ name: 'new', ...other })];
   const hosts = nodes.map((node) => aHost(`i-${node.name}`, { node }));
-  const work = someWork({ leaving: ['i-old'], moved, movedSince: T0, batches: 1 });
+  const work = frozen({ ...someWork({ leaving: ['i-old'], moved, movedSince: T0, batches: 1 }), ...batch });
   const census = frozen({ pods, controllers, at: at(seconds), onLeavers: pods.filter(({ nodeName }) => nodeName === 'old') });
   const judgement = judge(work, frozen({ ...aSnapshot(hosts), nodes, at: at(seconds) }), census, someSettings());
   return { ...judgement, work, census, terminates: mayTerminate(hosts[0], judgement, census) };
@@ -29,12 +29,26 @@ describe('before a pod goes', () => {
   test.each([
     ['it waits until that count is stored', { pods: [OLD(1), NEW(2)] }, [], []],
     ['it is cleared once that count is stored', { pods: [OLD(1), NEW(2)], moved: had(2) }, ['web-1'], []],
+    ['it waits again when a pod has turned Ready since', { pods: [OLD(1), NEW(2)], moved: had(1) }, [], []],
+    ['it does not wait again for a pod beyond the desired count', { pods: [OLD(1), NEW(2), NEW(3)], moved: had(2) }, ['web-1'], []],
     ['one with no workload is cleared at once', { pods: [OLD(1, { controller: undefined })] }, ['web-1'], []],
     ['the last Ready replica of several is kept', { pods: [OLD(1), NEW(2, starting())], moved: had(2) }, ['web-1'], ['web-1']],
     ['the only replica is not kept', { pods: [OLD(1)], wants: 1, moved: had(1) }, ['web-1'], []],
   ])('%s', (_title, scene, cleared, kept) => {
     const { clearance } = judged(scene);
     expect([[...clearance.cleared], [...clearance.kept.keys()]]).toEqual([cleared, kept]);
+  });
+
+  test.each([
+    ['rises while a pod is yet to go', [OLD(1), NEW(2)], 2],
+    ['does not rise once all have gone', [NEW(1), NEW(2)], 1],
+  ])('a count that is stored %s', (_title, pods, count) => {
+    expect(judged({ pods, moved: had(1) }).moved).toEqual(had(count));
+  });
+
+  test('a replica that is kept because the others are on nodes that are going names those', () => {
+    const scene = { pods: [OLD(1), NEW(2)], moved: had(2), other: WARNED };
+    expect(judged(scene).shortfalls).toMatchObject([{ words: `${WEB} has its other Ready pods on nodes that are going (new)` }]);
   });
 
   test('a count that is stored does not fall as the pods leave', () => {
@@ -67,6 +81,50 @@ describe('an old node', () => {
     ['goes', 'if an operator has forced it', { pods: short, old: cordonedBy('workers', { 'eks-node-lifecycle/force': 'true' }) }],
   ])('%s %s', (verdict, _title, scene) => {
     expect(judged({ moved: had(2), ...scene }).terminates).toBe(verdict === 'goes');
+  });
+});
+
+describe('a workload that an earlier batch has moved', () => {
+  const moved = carriedOver(had(3));
+  const emptied = { leaving: [{ id: 'i-old', emptied: true }] };
+  const short = [NEW(1), NEW(2), NEW(3, starting())];
+
+  test.each([
+    ['holds up a termination while it is short', { pods: short, batch: emptied }, false],
+    ['holds up none once it is back', { pods: [NEW(1), NEW(2), NEW(3)], batch: emptied }, true],
+    ['holds up none when it has been scaled down', { pods: [NEW(1)], wants: 1, batch: emptied }, true],
+    ['is not read while the drains go on', { pods: [], controllers: [] }, true],
+  ])('%s', (_title, scene, terminates) => {
+    expect(judged({ moved, wants: 3, ...scene }).terminates).toBe(terminates);
+  });
+
+  test('keeps its count while it is not read', () => {
+    expect(judged({ moved, pods: [], controllers: [] }).moved).toEqual(moved);
+  });
+
+  test('gives up no Ready pod while it is short', () => {
+    const { clearance } = judged({ moved, wants: 3, pods: [OLD(1), NEW(2), NEW(3, starting())] });
+    expect(clearance.kept.get('web-1')).toMatchObject({ workload: WEB, wait: { limit: 'maxHold' } });
+  });
+
+  test("is this batch's own once it is back and has a pod to move", () => {
+    expect(judged({ moved, wants: 3, pods: [OLD(1), NEW(2), NEW(3)] }).moved).toEqual(had(3));
+  });
+
+  test('is forgotten if it was down, or is of a kind that we cannot look up', () => {
+    expect(carriedOver({ ...had(0), 'default/Cluster/pg': { had: 3 } })).toBeUndefined();
+  });
+});
+
+describe('an extra node whose only pod was not Ready', () => {
+  const batch = { phase: 'shed' };
+  const { moved } = judged({ pods: [OLD(1, starting())], wants: 1, batch });
+
+  test.each([
+    ['goes once the replacement has a node, Ready or not', NEW(2, starting()), true],
+    ['stays while the replacement cannot be scheduled', aReplica('web-2', undefined, refused()), false],
+  ])('%s', (_title, replacement, terminates) => {
+    expect(judged({ pods: [replacement], wants: 1, moved, batch }).terminates).toBe(terminates);
   });
 });
 

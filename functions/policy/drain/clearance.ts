@@ -23,7 +23,7 @@ export function keptBlock(pod: Pod, { seen }: Situation): Block | undefined {
   return { pod, reason: { is: 'kept', workload }, since, at, limit, recovering: limit === 'maxHold' };
 }
 
-/** Evicts a kept pod from a node that an operator has forced. Its workload goes down, so that is an override. */
+/** Evicts a kept pod from a node that an operator has forced. Its workload cannot spare it, so that is an override. */
 export function overrideKept({ uid }: Pod, { seen }: Situation): Verdict | undefined {
   const kept = seen.clearance?.kept.get(uid);
   return kept && { do: 'evict', reason: { is: 'kept', workload: kept.workload }, limit: 'force', forced: true };

@@ -1,6 +1,7 @@
 // The treatment of a pod.
 import type { Pod } from '../../model/index.ts';
 import type { WaitState } from '../../state/wait.ts';
+import { cutoffOf } from '../deadlines.ts';
 import { awaitClearance, overrideKept } from './clearance.ts';
 import { spareLastReplica } from './last-replica.ts';
 import { type PdbQueues, queuesOf } from './pdb.ts';
@@ -85,17 +86,21 @@ function ignoreReturning(pod: Pod, { drain: { state } }: Moment): Verdict | unde
   return returns ? { do: 'ignore', reason: { is: 'came-back' }, noted: true } : undefined;
 }
 
-/** A gate stands until a later pass lifts it, even when its own time is up. Like a wave, it yields to the deadline. */
+/** When a gate or a wave yields to the deadline. In a rotation neither does: it keeps the node, so no pod has to go. */
+const yieldsAt = (pod: Pod, drain: Drain): number => (drain.kind === 'rotation' ? Infinity : evictBy(pod, drain));
+
+/** A gate stands until a later pass lifts it, even when its own time is up. */
 function awaitGate(pod: Pod, { gate, drain, now }: Situation): Verdict | undefined {
-  const last = evictBy(pod, drain);
+  const last = yieldsAt(pod, drain);
   return gate && now < last ? { do: 'hold', reason: gate.reason, until: Math.min(gate.until, last) } : undefined;
 }
 
 function awaitWave(pod: Pod, { drain, now }: Situation): Verdict | undefined {
-  const until = evictBy(pod, drain);
+  const last = yieldsAt(pod, drain);
   const { wave, mayGoEarly } = policyFor(pod);
   const isDue = wave <= (drain.state.wave?.number ?? 1) || (mayGoEarly && drain.state.earlyWaveSecond !== undefined);
-  return !isDue && now < until ? { do: 'hold', reason: { is: 'second-wave' }, until } : undefined;
+  const until = Math.min(last, cutoffOf(drain));
+  return !isDue && now < last ? { do: 'hold', reason: { is: 'second-wave' }, until } : undefined;
 }
 
 function readPdbs(_pod: Pod, { seen, now }: Due): Verdict | undefined {

@@ -8,7 +8,7 @@ const WORDS = {
   overdue: 'was still listed a minute after its grace period, and counts as gone',
   'came-back': 'came to the node in spite of the cordon, and was not waited for',
   due: 'nothing holds it back',
-  unchecked: 'its turn',
+  unchecked: 'it is yet to be checked',
   retry: 'to be tried again',
   stranded: 'could be neither evicted nor deleted',
   'second-wave': 'it goes after the ordinary pods',
@@ -62,7 +62,7 @@ export function describeReason(reason: Reason): string {
     case 'last-replica':
       return "it is its owner's last Ready replica";
     case 'kept':
-      return `the last Ready replica of ${reason.workload}`;
+      return `a Ready replica that ${reason.workload} cannot spare`;
     case 'refused': {
       const [first, second] = reason.pdbs;
       const outlook = second || first?.neverClears ? ' can never clear' : '';

@@ -45,7 +45,7 @@ export interface Clearance {
   readonly until: number;
 }
 
-/** The last Ready replica of a workload. The `wait` for another has a limit once the workload is short. */
+/** A Ready replica that its workload cannot spare. The `wait` for another has a limit once the workload is short. */
 export interface Kept {
   readonly workload: string;
   readonly wait?: { readonly since: number; readonly until: number; readonly limit: Limit };

@@ -3,7 +3,7 @@ import { clip, listSome, type Node, nameOf, type Pdb, type Pod, type Refusal, se
 import type { NodeForecast, Rotation } from '../../state/rotation.ts';
 import { type Drain, describeOverride, describeReason, forecastPod, namePdbs } from '../drain/index.ts';
 import { isAskedTo } from '../node-changes.ts';
-import { serves, type Workload, type Workloads, wantsSeveral } from './workloads.ts';
+import { daemonSetOf, serves, type Workload, type Workloads, wantsSeveral } from './workloads.ts';
 
 /** The output holds 256 KB, beside the plan and the blockers. */
 const MOST_CHARACTERS = 80_000;
@@ -75,26 +75,26 @@ function outageOf(pod: Pod, workload: Workload, { node }: Inspection): Finding[]
   return serving.length === 1 ? [{ list: 'blocks', pod, by, reason }] : [];
 }
 
-/** Why a pod's replacement may not turn Ready in time. */
-function doubtsAbout(pod: Pod, { name: by }: Workload, { staying, current, drain }: Inspection): Finding[] {
-  if (!serves(pod)) return [];
-  const { placement = [], readyChangedAt = 0, startedAt } = pod;
-  const found: Finding[] = [];
+/** Whether a pod needs labels that no remaining node has. */
+function labelsAtRisk(pod: Pod, by: string, { staying, current }: Inspection): Finding[] {
+  const { placement = [] } = pod;
   const keys = placement.flatMap((it) =>
     [Object.keys(it.matchLabels ?? {}), (it.matchExpressions ?? []).map(({ key }) => key)].flat(),
   );
   const own = [...new Set(keys)].filter((key) => !WELL_KNOWN_LABEL.test(key));
   const fits = ({ labels }: Node): boolean => placement.some((selector) => selects(selector, labels));
-  if (own.length > 0 && !staying.some(fits)) {
-    const evidence =
-      current.length > 0 ? "which even the group's current nodes lack" : 'which only old nodes have so far';
-    found.push({ list: 'risks', pod, by, reason: `needs a node with its labels (${own.join(', ')}), ${evidence}` });
-  }
-  const seconds = Math.round((readyChangedAt - startedAt) / 1000);
-  const slow = `last turned Ready ${seconds} s after its start, and a replacement gets only drain.maxHold`;
-  if (seconds > drain.settings.maxHoldSeconds && seconds < 6 * 3600)
-    found.push({ list: 'risks', pod, by, reason: slow });
-  return found;
+  if (!serves(pod) || own.length === 0 || staying.some(fits)) return [];
+  const evidence =
+    current.length > 0 ? "which even the group's current nodes lack" : 'which only old nodes have so far';
+  return [{ list: 'risks', pod, by, reason: `needs a node with its labels (${own.join(', ')}), ${evidence}` }];
+}
+
+/** Why a pod's replacement may not turn Ready in time. */
+function doubtsAbout(pod: Pod, by: string, inspection: Inspection): Finding[] {
+  const seconds = Math.round(((pod.readyChangedAt ?? 0) - pod.startedAt) / 1000);
+  const isSlow = serves(pod) && seconds > inspection.drain.settings.maxHoldSeconds && seconds < 6 * 3600;
+  const reason = `last turned Ready ${seconds} s after its start, and a replacement gets only drain.maxHold`;
+  return [...labelsAtRisk(pod, by, inspection), ...(isSlow ? [{ list: 'risks', pod, by, reason } as const] : [])];
 }
 
 function findingsOn(inspection: Inspection): Finding[] {
@@ -103,8 +103,12 @@ function findingsOn(inspection: Inspection): Finding[] {
     const { goes, found } = byVerdict(pod, inspection);
     const name = workloads.nameOf(pod);
     const workload = name === undefined ? undefined : workloads.named(name);
+    const daemonSet = daemonSetOf(pod);
+    if (daemonSet) return labelsAtRisk(pod, daemonSet, inspection);
     if (!goes) return found;
-    const moving = workload ? [...outageOf(pod, workload, inspection), ...doubtsAbout(pod, workload, inspection)] : [];
+    const moving = workload
+      ? [...outageOf(pod, workload, inspection), ...doubtsAbout(pod, workload.name, inspection)]
+      : [];
     return [...found, ...lossOf(pod), ...moving];
   });
 }

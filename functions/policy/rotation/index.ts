@@ -10,5 +10,6 @@ export * from './schedule.ts';
 export * from './soak.ts';
 export * from './surge.ts';
 export * from './template.ts';
+export * from './tracking.ts';
 export * from './workloads.ts';
 export * from './zones.ts';

@@ -13,20 +13,22 @@ import type { Clearance, Kept } from '../drain/index.ts';
 import { isAskedTo } from '../node-changes.ts';
 import { type GroupSnapshot, type Host, isPastKeeping } from './hosts.ts';
 import { keeperOf, type Outlook } from './keepers.ts';
-import { type Progress, poll } from './phases.ts';
-import { type Shortfall, shortfallOf } from './shortfall.ts';
+import { isRollingBack, type Progress, poll } from './phases.ts';
+import { type Shortfall, shortfallOf, type Timing } from './shortfall.ts';
+import { beforeMoving, isBack, isStranded, neededBy, tracking } from './tracking.ts';
 import { type Census, isReplica, serves, type Workload, workloadsIn } from './workloads.ts';
 
 /** At about 500 characters each, and up to 1,500 with many owners, their states fit in the execution's state. */
 const MOST_OPEN_DRAINS = 100;
-/** What the state has room for beside those. The pods of further workloads wait until these have moved. */
-const MOST_STORED_CHARACTERS = 40_000;
-const CHARACTERS_BESIDE_NAME = 60;
 /** A replica elsewhere that was Ready longer ago than this is no reason to evict one here. */
 const CENSUS_LASTS_MS = 15_000;
 
 /** The instances whose drains go on now. The rest of a larger batch wait, cordoned. */
 export const openLeavers = ({ leaving }: Work): Leaver[] => leaving.slice(0, MOST_OPEN_DRAINS);
+
+/** What earlier batches moved may be all over the cluster, so it is read only before a termination, and between batches. */
+export const watchesEarlier = ({ leaving }: Work): boolean =>
+  leaving.length === 0 || leaving.some(({ emptied }) => emptied);
 
 /** How the workloads of a batch stand. */
 export interface Judgement {
@@ -44,9 +46,6 @@ export interface Judgement {
 /** A census, when it was taken, and the pods on the nodes that are being drained. */
 export type Counted = Census & { readonly at: number; readonly onLeavers: readonly Pod[] };
 
-/** How many Ready pods a workload must have again. */
-export const neededBy = ({ wants = Infinity }: Workload, { had }: Moved): number => Math.min(had, wants);
-
 function outlookOf(work: Work, { hosts, nodes, at }: GroupSnapshot): Outlook {
   const nodeOf = new Map(hosts.map(({ id, node }) => [id, node?.name]));
   const namesOf = (leavers: readonly Leaver[]) => new Set(leavers.flatMap(({ id }) => nodeOf.get(id) ?? []));
@@ -59,38 +58,37 @@ function outlookOf(work: Work, { hosts, nodes, at }: GroupSnapshot): Outlook {
   };
 }
 
-/** The stored workloads, and as many new ones as fit. To make room, those that have moved and are back are forgotten. */
-function tracking(known: Map<string, Moved>, present: readonly Workload[], isBack: (name: string) => boolean) {
-  const sizeOf = (names: Iterable<string>): number =>
-    [...names].reduce((sum, { length }) => sum + length + CHARACTERS_BESIDE_NAME, 0);
-  const names = new Set(present.map(({ name }) => name));
-  const isTight = sizeOf(new Set([...known.keys(), ...names])) > MOST_STORED_CHARACTERS;
-  const tracked = new Map([...known].filter(([name]) => !isTight || names.has(name) || !isBack(name)));
-  let room = MOST_STORED_CHARACTERS - sizeOf(tracked.keys());
-  for (const { name, pods } of present.filter(({ name }) => !known.has(name))) {
-    room -= sizeOf([name]);
-    if (room >= 0) tracked.set(name, { had: pods.filter(serves).length });
-  }
-  return tracked;
-}
-
 function describeOverdue(overdue: readonly Shortfall[]): string | undefined {
   const [first] = overdue;
   if (!first) return undefined;
-  const remedy = first.limit === 'maxHold' ? 'See why it does not start' : 'See that the new nodes suit it';
   const words = listSome(overdue.map((shortfall) => shortfall.words));
-  return `A workload was still short at drain.${first.limit}: ${words}. ${remedy}, or raise drain.${first.limit}.`;
+  return `A workload was still short at drain.${first.limit}: ${words}. ${first.remedy}, or raise drain.${first.limit}.`;
 }
 
-/** Judges a batch. A pod is cleared to go only once an earlier pass has stored how its workload stood. */
+/** How one workload stands: what is waited for, which of its pods stay meanwhile, and whether an emptied node may go. */
+function weigh(workload: Workload, moved: Moved, outlook: Outlook, timing: Timing) {
+  const serving = workload.pods.filter(serves);
+  const keeper = keeperOf(workload, moved.had, outlook);
+  const isWhole = isBack(workload, moved) && !isStranded(workload, moved);
+  // A replica that is kept waits for one more, even if its workload had no other. So does a pod that has lost its node.
+  const sought = Math.max(neededBy(workload, moved), keeper?.alone || !isWhole ? serving.length + 1 : 0);
+  const found = shortfallOf(workload, sought, moved, timing);
+  const going = isWhole && listSome(serving.flatMap((pod) => (pod === keeper?.pod ? [] : (pod.nodeName ?? []))));
+  const words = `${workload.name} has its other Ready pods on nodes that are going (${going})`;
+  const shortfall = found && going ? { ...found, words, remedy: 'Let those go first' } : found;
+  // One that has fallen short since an earlier batch gives up no more.
+  const staying = moved.earlier && !isWhole ? serving : keeper ? [keeper.pod] : [];
+  return { shortfall, staying, allowsTermination: isWhole || shortfall?.needsTermination === true };
+}
+
+/** Judges a batch. A pod is cleared to go only once an earlier pass has stored how its workload stands. */
 export function judge(work: Work, snapshot: GroupSnapshot, census: Counted, { drain: settings }: Settings): Judgement {
   const { nameOf, named } = workloadsIn(census);
   const outlook = outlookOf(work, snapshot);
   const known = new Map(Object.entries(work.moved ?? {}));
   const toMove = Map.groupBy(census.onLeavers, nameOf);
-  const isBack = (name: string): boolean =>
-    named(name).pods.filter(serves).length >= neededBy(named(name), known.get(name) ?? { had: 0 });
-  const tracked = tracking(known, [...toMove.keys()].filter((name) => name !== undefined).map(named), isBack);
+  const present = [...toMove.keys()].filter((name) => name !== undefined).map(named);
+  const tracked = tracking(known, present, named, isRollingBack(work));
 
   const cordoned = snapshot.nodes.filter(
     (it) => it.unschedulable && it.annotations[ROTATION_KEYS.group] === work.group,
@@ -100,21 +98,22 @@ export function judge(work: Work, snapshot: GroupSnapshot, census: Counted, { dr
   const kept = new Map<string, Kept>();
   const shortfalls: Shortfall[] = [];
   let areBack = true;
-  for (const [name, moved] of tracked) {
-    const workload = named(name);
-    const [needs, keeper] = [neededBy(workload, moved), keeperOf(workload, moved.had, outlook)];
-    const left = (toMove.get(name)?.length ?? 0) + cordoned.length;
-    // A replica that is kept waits for one more, even if its workload had no other.
-    const sought = keeper?.alone ? Math.max(needs, workload.pods.filter(serves).length + 1) : needs;
-    const shortfall = shortfallOf(workload, sought, moved, { ...timing, left });
-    tracked.set(name, shortfall?.moved ?? { had: moved.had });
-    if (keeper) kept.set(keeper.pod.uid, { workload: name, wait: shortfall });
+  for (const [name, stored] of tracked) {
+    const [workload, pods = []] = [named(name), toMove.get(name)];
+    if (stored.earlier && pods.length === 0 && !watchesEarlier(work)) continue;
+    const lowered = stored.earlier ? { ...stored, had: neededBy(workload, stored) } : stored;
+    const moved = pods.length > 0 ? beforeMoving(workload, lowered) : lowered;
+    const left = pods.length + cordoned.length;
+    const { shortfall, staying, allowsTermination } = weigh(workload, moved, outlook, { ...timing, left });
+    tracked.set(name, shortfall?.moved ?? { ...moved, stands: undefined, since: undefined });
+    for (const { uid } of staying) kept.set(uid, { workload: name, wait: shortfall });
     if (shortfall) shortfalls.push(shortfall);
-    areBack &&= workload.pods.filter(serves).length >= needs || shortfall?.needsTermination === true;
+    areBack &&= allowsTermination;
   }
 
   shortfalls.sort((a, b) => a.until - b.until);
-  const mayGo = [...toMove].flatMap(([name, pods]) => (name === undefined || known.has(name) ? pods : []));
+  const isStored = (name: string): boolean => (known.get(name)?.had ?? -1) >= (tracked.get(name)?.had ?? 0);
+  const mayGo = [...toMove].flatMap(([name, pods]) => (name === undefined || isStored(name) ? pods : []));
   return {
     ...{ moved: tracked.size > 0 ? Object.fromEntries(tracked) : undefined, shortfalls, areBack },
     clearance: { cleared: new Set(mayGo.map(({ uid }) => uid)), kept, until: census.at + CENSUS_LASTS_MS },
@@ -122,13 +121,13 @@ export function judge(work: Work, snapshot: GroupSnapshot, census: Counted, { dr
   };
 }
 
-/** Whether an instance may be terminated once it is empty. A census that found a Ready replica on it cannot tell yet. */
+/** Whether an instance may be terminated once it is empty. A census that found a replica on it cannot tell yet. */
 export function mayTerminate(host: Host, { areBack }: Judgement, { onLeavers, at }: Counted): boolean {
-  const served = onLeavers.some((pod) => pod.nodeName === host.node?.name && isReplica(pod) && serves(pod));
-  return isPastKeeping(host, at) || (areBack && !served);
+  const hadReplica = onLeavers.some((pod) => pod.nodeName === host.node?.name && isReplica(pod));
+  return isPastKeeping(host, at) || (areBack && !hadReplica);
 }
 
-/** What to do about a drain that gave up at a limit. One that met its deadline says so itself. */
+/** What to do about a drain that gave up at a limit. */
 export function remedyFor(limit: string | undefined): string {
   const raise = limit === 'timeout' || limit === 'maxHold' || limit === 'deadline' ? ` raise drain.${limit},` : '';
   return `A rotation overrides no refusal: clear what blocks it,${raise} or annotate the Node with ${ANNOTATIONS.force}=true.`;

@@ -28,6 +28,7 @@ export interface Timing {
 export interface Shortfall {
   /** Its name, how many pods are Ready, and what keeps the others. */
   readonly words: string;
+  readonly remedy: string;
   readonly since: number;
   readonly until: number;
   readonly limit: 'timeout' | 'maxHold' | 'deadline';
@@ -77,6 +78,7 @@ export function shortfallOf(workload: Workload, needs: number, known: Moved, tim
   return {
     words: `${workload.name} has ${counted(ready, 'Ready pod')} of the ${needs} that it needs (${cause.words})`,
     ...{ since, limit, until: Math.max(since, ...graceEnds) + Math.max(seconds, LEAST_SECONDS) * 1000 },
+    remedy: limit === 'maxHold' ? 'See why it does not start' : 'See that the new nodes suit it',
     needsTermination: cause.stage === 'unschedulable' && cause.pods.every(isSpread),
     moved: { ...known, stands, since },
   };

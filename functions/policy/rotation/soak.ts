@@ -1,8 +1,9 @@
 // The wait between batches, in which the workloads that have moved must stay Ready.
 import { formatTime, listSome, nameOf, type Pod } from '../../model/index.ts';
 import type { Work } from '../../state/rotation.ts';
-import { awaitWorkloads, type Counted, type Judgement, neededBy } from './judgement.ts';
+import { awaitWorkloads, type Counted, type Judgement } from './judgement.ts';
 import { type Progress, poll } from './phases.ts';
+import { neededBy } from './tracking.ts';
 import { serves, workloadsIn } from './workloads.ts';
 
 /** A rollout or a Spot interruption takes a pod now and then. This many times in one soak is no coincidence. */
@@ -13,17 +14,19 @@ type Soak = NonNullable<Work['soak']>;
 /** With neither a wait nor a stop, the soak is over. */
 type Soaked = { readonly soak?: Soak; readonly wait?: Progress; readonly stop?: string };
 
-/** The workloads that have not had their Ready pods all the time since a moment, and the pods of theirs that have failed. */
+/** The batch's workloads that have not had their Ready pods all the time since a moment, and the pods of theirs that have failed. */
 function dipsSince(since: number, work: Work, census: Counted): { names: string[]; failed: Pod[] } {
   const { named } = workloadsIn(census);
   const hasTurned = ({ createdAt, readyChangedAt = 0, graceEndsAt }: Pod): boolean =>
     createdAt < since - 1000 && readyChangedAt > since && graceEndsAt === undefined;
-  const dipped = Object.entries(work.moved ?? {}).flatMap(([name, moved]) => {
-    const workload = named(name);
-    return workload.pods.filter((pod) => serves(pod) && !hasTurned(pod)).length < neededBy(workload, moved)
-      ? workload
-      : [];
-  });
+  const dipped = Object.entries(work.moved ?? {})
+    .filter(([, { earlier }]) => !earlier)
+    .flatMap(([name, moved]) => {
+      const workload = named(name);
+      return workload.pods.filter((pod) => serves(pod) && !hasTurned(pod)).length < neededBy(workload, moved)
+        ? workload
+        : [];
+    });
   const failed = dipped.flatMap(({ pods }) => pods.filter((pod) => hasTurned(pod) && !pod.ready));
   return { names: dipped.map(({ name }) => name), failed };
 }

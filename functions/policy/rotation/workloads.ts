@@ -30,13 +30,23 @@ export const isReplica = (pod: Pod): boolean => pod.controller !== undefined && 
 /** Whether a pod is Ready, and has not been told to stop. */
 export const serves = ({ ready, graceEndsAt }: Pod): boolean => ready && graceEndsAt === undefined;
 
+/** Whether a pod has a node, and has not been told to stop. */
+export const isPlaced = ({ nodeName, graceEndsAt }: Pod): boolean =>
+  nodeName !== undefined && graceEndsAt === undefined;
+
 /** Whether a workload is meant to have more than one pod. */
 export const wantsSeveral = ({ wants, pods }: Workload, had = 0): boolean => (wants ?? Math.max(had, pods.length)) > 1;
+
+/** A pod's DaemonSet, named as a workload is. */
+export function daemonSetOf({ namespace, controller }: Pod): string | undefined {
+  return controller?.kind === 'DaemonSet' ? `${namespace}/DaemonSet/${controller.name}` : undefined;
+}
 
 /** The namespace in a workload's name. */
 export const namespaceOf = (workload: string): string => workload.slice(0, workload.indexOf('/'));
 
-const isLookedUp = (workload: string): boolean => /^[^/]+\/(Deployment|ReplicaSet|StatefulSet)\//.test(workload);
+/** Whether a workload is of a kind whose desired count we read. */
+export const isLookedUp = (workload: string): boolean => /^[^/]+\/(Deployment|ReplicaSet|StatefulSet)\//.test(workload);
 
 /** A Deployment's ReplicaSets come and go, and share its pods during a rollout, so they count as one. */
 function workloadOf({ namespace, kind, name, parent }: Controller): string {
@@ -65,4 +75,11 @@ export function workloadsIn({ pods, controllers }: Census): Workloads {
     return { name, wants: own || isLookedUp(name) ? wantedBy(own ?? []) : undefined, pods: podsOf.get(name) ?? [] };
   };
   return { nameOf, named };
+}
+
+/** The DaemonSets that have a pod on an old node and none on its replacement, as `namespace/DaemonSet/name`. */
+export function daemonSetsLost(old: readonly Pod[], replacement: readonly Pod[]): string[] {
+  const namesOf = (pods: readonly Pod[]): string[] => pods.flatMap((pod) => daemonSetOf(pod) ?? []);
+  const kept = namesOf(replacement);
+  return namesOf(old).filter((name) => !kept.includes(name));
 }
