@@ -1,8 +1,16 @@
 // Puts a group back as it was, after a success as after a stop: Nodes, then extra instances, then the maximum and the tags.
 import { deleteTags, readTemplate } from '../aws/index.ts';
-import { isCapacity, isOnStandby, type Node, ROTATION_TAGS } from '../model/index.ts';
+import { counted, isCapacity, isOnStandby, type Node, ROTATION_TAGS } from '../model/index.ts';
 import type { Progress } from '../policy/rotation/index.ts';
-import { awaitWorkloads, goOn, isNarrowed, poll, undoRotation, unlaunched } from '../policy/rotation/index.ts';
+import {
+  awaitWorkloads,
+  goOn,
+  isNarrowed,
+  poll,
+  undoRotation,
+  unfilled,
+  unlaunched,
+} from '../policy/rotation/index.ts';
 import { restoreMax, withdraw } from './capacity.ts';
 import { judgeWorkloads } from './census.ts';
 import { chooseExtras, drainExtras } from './extras.ts';
@@ -53,6 +61,9 @@ async function letGo(pass: GroupPass): Promise<Progress> {
     const why = max === group.desired ? 'desired capacity needs it' : 'someone else has set it';
     addLeftOver(rotation, `The maximum of group ${group.name} is ${max}, not ${maxWas} as before, because ${why}.`);
   }
+  const lacking = rotation.stop ? unfilled(work, pass.snapshot) : 0;
+  const short = `Group ${group.name} is ${counted(lacking, 'node')} short, and launches from the same template.`;
+  if (lacking > 0) addLeftOver(rotation, `${short} If that is at fault, put the old one back.`);
   // A pause says nothing against the template, unless it came before anything could be learnt of one that had failed.
   const learnt = !work.pausing || work.batches > 0 || rotation.order.unattended;
   const arrived = learnt && !rotation.stop && !isNarrowed(rotation.order) && ROTATION_TAGS.tried in group.tags;

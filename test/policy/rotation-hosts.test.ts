@@ -10,6 +10,7 @@ import {
   newcomersOf,
   picksNoVictim,
   raiseFor,
+  unfilled,
   unlaunched,
   unwatchedDepartures,
   usableNewcomers,
@@ -49,6 +50,20 @@ describe('a batch that needs two new nodes', () => {
   ])('%s %s', (verdict, _title, second) => {
     const snapshot = aSnapshot([aNewHost('i-1'), aNewHost('i-2', second)]);
     expect(hasCapacity(someWork({ vetted: ['i-1', 'i-2'], needed: 2 }), snapshot)).toBe(verdict === 'goes on');
+  });
+});
+
+describe('a group that desires two, with one old node that works,', () => {
+  test.each([
+    [0, 'with a new node that is Ready', [aNewHost('i-2')]],
+    [0, 'with an old node that has died, for which the template is not to blame', [aHost('i-2', notReady)]],
+    [0, 'with a new node that is Ready, and a third that is not', [aNewHost('i-2'), aNewHost('i-3', notReady)]],
+    [1, 'with no other instance', []],
+    [1, 'with a new node that is not Ready', [aNewHost('i-2', notReady)]],
+    [1, 'with a new instance that has no Node', [aNewHost('i-2', { ...launching, node: undefined })]],
+    [1, 'with a warm instance', [aNewHost('i-2', { state: 'Warmed:Running' })]],
+  ])('is %i short %s', (count, _title, others) => {
+    expect(unfilled(someWork({ surge: { since: T0 } }), aSnapshot([aHost('i-1'), ...others], 2))).toBe(count);
   });
 });
 

@@ -109,7 +109,14 @@ export function newcomersOf({ surge, leaving }: Work, { hosts }: GroupSnapshot):
   return hosts.filter((host) => isCapacity(host) && enteredAt(host) >= surge.since && !leavers.has(host.id));
 }
 
-/** Those of them that the batch can count on. */
+/** How much of desired capacity hangs on the template: it has no instance, or a new one with no Ready node. */
+export function unfilled(work: Work, snapshot: GroupSnapshot): number {
+  const present = snapshot.hosts.filter(isCapacity).length;
+  const unready = newcomersOf(work, snapshot).filter((host) => !isReady(host)).length;
+  return Math.max(0, snapshot.group.desired - (present - unready));
+}
+
+/** The new instances that the batch can count on. */
 export function usableNewcomers(work: Work, snapshot: GroupSnapshot): Host[] {
   return newcomersOf(work, snapshot).filter((host) => !isReclaimed(host, snapshot.at));
 }

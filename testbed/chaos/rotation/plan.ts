@@ -141,7 +141,8 @@ function repairs(groups: Group[], all: Disturbance[]): Disturbance[] {
   return groups.flatMap(({ name }): Disturbance[] => {
     const own = all.filter((it) => it.group === name);
     const last = own.findLast(({ what }) => what === 'template');
-    const needsNode = own.some(({ what }) => what === 'spot' || what === 'kill' || what === 'scale-out');
+    // A scale-in during a batch may take an old node, and leave the new instance in its place.
+    const needsNode = own.some(({ what }) => ['spot', 'kill', 'scale-out', 'scale-in', 'remove'].includes(what));
     return last?.image.startsWith('never') && needsNode ? [{ ...last, at, image: 'good' }] : [];
   });
 }
