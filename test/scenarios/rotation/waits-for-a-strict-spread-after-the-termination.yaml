@@ -28,6 +28,9 @@ timeline:
       on: { operation: CompleteLifecycleAction, target: i-0a, when: after },
       delete: { apiVersion: v1, kind: Node, name: a },
     }
+  # The scheduler may retry before it has forgotten that Node, and then not for five minutes of real time.
+  # A new Node makes it retry now. This one takes no pods, and is no domain of the spread.
+  - { at: 1m, apply: [{ apiVersion: v1, kind: Node, metadata: { name: bystander } }] }
 expect:
   outages: [{ count: 0 }]
   pods: [{ where: { labels: { app: api }, readyAt: { not: null }, endedAt: null }, count: 3 }]
