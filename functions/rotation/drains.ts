@@ -4,7 +4,7 @@ import { drainNode } from '../drain/index.ts';
 import { listSome } from '../model/index.ts';
 import { atDeadline, waitSeconds } from '../policy/deadlines.ts';
 import type { Drain, Start } from '../policy/drain/index.ts';
-import type { Host, Judgement, Progress } from '../policy/rotation/index.ts';
+import type { Counted, Host, Judgement, Progress } from '../policy/rotation/index.ts';
 import {
   describeHost,
   isRollingBack,
@@ -44,7 +44,7 @@ export interface Round {
   readonly waiting: { readonly message: string; readonly waitSeconds: number }[];
   readonly faults: unknown[];
   /** Absent until every node is cordoned. */
-  judged?: Judgement;
+  judged?: Judgement & { readonly census: Counted };
 }
 
 async function visit(leaver: Leaver, host: Host, start: Start, pass: GroupPass, round: Round): Promise<void> {

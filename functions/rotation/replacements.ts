@@ -65,7 +65,7 @@ export function setBack(pass: GroupPass): Progress {
   }
   // The workloads get their time anew, once there is a node for them.
   work.moved &&= Object.fromEntries(
-    Object.entries(work.moved).map(([name, { had, earlier }]) => [name, { had, earlier }]),
+    Object.entries(work.moved).map(([name, { had, placed, earlier }]) => [name, { had, placed, earlier }]),
   );
   return moveOn(pass, 'setback', `Group ${work.group} has lost a new node, so the batch waits for another.`);
 }

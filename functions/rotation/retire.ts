@@ -1,7 +1,6 @@
 // Drains a batch's old nodes, and terminates each once the workloads that it lost are back.
 
-import { listSome } from '../model/index.ts';
-import { hasCapacity, type Progress, remedyFor } from '../policy/rotation/index.ts';
+import { hasCapacity, notesOnMoved, type Progress, remedyFor, workloadsIn } from '../policy/rotation/index.ts';
 import { drainAll, progressOf, terminateAll } from './drains.ts';
 import { addNote, type GroupPass, moveOn, stop } from './group-pass.ts';
 import { setBack } from './replacements.ts';
@@ -23,10 +22,7 @@ export async function retire(pass: GroupPass): Promise<Progress> {
   const progress = progressOf(round, pass.snapshot.at);
   if (work.phase !== 'drain' || work.leaving.length > 0 || !isJudged || judged?.shortfalls.length !== 0)
     return progress;
-  const down = listSome(
-    Object.entries(work.moved ?? {}).flatMap(([name, { had, earlier }]) => (had === 0 && !earlier ? name : [])),
-  );
-  if (down) addNote(rotation, `Had no Ready pod before its pods moved, and was not waited for: ${down}.`);
-  work.soak = { dips: 0 };
+  addNote(rotation, ...notesOnMoved(work.moved, workloadsIn(judged.census).named));
+  work.soak = { dips: [], unready: [] };
   return moveOn(pass, 'done', `Batch ${work.batches} of group ${work.group} is done.`);
 }

@@ -39,7 +39,7 @@ const leaverSchema = stored({
 const movedSchema = stored({
   /** How many of its pods were Ready. */
   had: z.number(),
-  /** In a rollback, how many had a node, Ready or not. */
+  /** How many had a node, if that is more. */
   placed: z.optional(z.number()),
   /** It was moved by an earlier batch, and not yet by this one. */
   earlier: flag,
@@ -86,8 +86,8 @@ const workSchema = stored({
   spread: z.optional(z.number()),
   /** How many instances this batch has asked for beyond its size, so that one lands in the right zone. */
   wider: z.optional(z.number()),
-  /** The wait after a batch: since when it has been calm, and how often that was interrupted. */
-  soak: z.optional(stored({ since: time, dips: count })),
+  /** The wait after a batch: since when it has been calm, the uids of pods not Ready then, and a workload for each dip. */
+  soak: z.optional(stored({ since: time, unready: strings, dips: strings })),
   /** It is putting the group back because it is to pause. */
   pausing: flag,
 });

@@ -1,6 +1,6 @@
 // biome-ignore-all format: tables
 import { describe, expect, test } from 'vitest';
-import { awaitWorkloads, carriedOver, decideSoak, judge, mayTerminate, openLeavers, remedyFor } from '../../functions/policy/rotation/index.ts';
+import { awaitWorkloads, carriedOver, decideSoak, judge, mayTerminate, notesOnMoved, openLeavers, remedyFor, workloadsIn } from '../../functions/policy/rotation/index.ts';
 import { aHost, aNode, aReplica, aReplicaSet, aSnapshot, at, cordonedBy, frozen, refused, someSettings, someWork, starting, T0, WARNED } from '../support/policy.ts';
 
 const WEB = 'default/Deployment/web';
@@ -23,7 +23,7 @@ const later = (scene, seconds) => judged({ ...scene, moved: judged(scene).moved,
 describe('before a pod goes', () => {
   test("its workload's Ready pods are counted on every node", () => {
     const pods = [OLD(1), NEW(2), NEW(3, starting()), aReplica('api-1', 'new')];
-    expect(judged({ pods, wants: 3 }).moved).toEqual(had(2));
+    expect(judged({ pods, wants: 3 }).moved).toEqual({ [WEB]: { had: 2, placed: 3 } });
   });
 
   test.each([
@@ -181,8 +181,39 @@ test.each([
   expect(remedyFor(limit).match(/drain\.\w+/g) ?? []).toEqual(keys);
 });
 
+describe('a workload that has pods on their way, as in a rollout,', () => {
+  const stopping = { graceEndsAt: at(30) };
+  test.each([
+    ['has room for those with a node', [OLD(1), NEW(2, starting()), NEW(3, refused())], undefined, 2],
+    ['has room for the successor of one that is stopping', [OLD(1), NEW(2, stopping), NEW(3, refused())], undefined, 2],
+    ['has no room counted twice once that successor has a node', [OLD(1), NEW(2, stopping), NEW(3, starting())], undefined, 2],
+    ['has its room counted afresh by a later batch', [OLD(1), NEW(2, starting())], { [WEB]: { had: 1, earlier: true } }, 2],
+    ['has none counted if it is down', [OLD(1, { ready: false }), NEW(2, starting())], undefined, undefined],
+  ])('%s', (_title, pods, moved, placed) => expect(judged({ pods, moved, wants: 3 }).moved[WEB].placed).toBe(placed));
+
+  test.each([
+    ['keeps the old node while a pod that had a node finds none', refused(), false],
+    ['lets the old node go once that pod has another', starting(), true],
+  ])('%s', (_title, third, terminates) => {
+    expect(judged({ pods: [NEW(1), NEW(2), NEW(3, third)], wants: 3, moved: { [WEB]: { had: 2, placed: 3 } } }).terminates).toBe(terminates);
+  });
+});
+
+test.each([
+  ['nothing of a workload that is whole', had(2), [NEW(1), NEW(2)], []],
+  ['nothing of one that was short and has recovered', had(1), [NEW(1), NEW(2)], []],
+  ["nothing of an earlier batch's", { [WEB]: { had: 1, earlier: true } }, [NEW(1)], []],
+  ['that one was down', had(0), [NEW(1, starting())], [/^Had no Ready pod .*Deployment\/web/]],
+  ['that one is still short', had(1), [NEW(1), NEW(2, starting())], [/^Has fewer Ready pods .*Deployment\/web \(1 of 2\)/]],
+])('the notes of a batch say %s', (_title, moved, pods, notes) => {
+  const { named } = workloadsIn({ pods, controllers: [aReplicaSet('web', 2)] });
+  expect(notesOnMoved(moved, named)).toEqual(notes.map((it) => expect.stringMatching(it)));
+});
+
 describe('a soak of 300 s', () => {
-  const CALM = { since: T0, dips: 0 };
+  const dipped = (times, name = WEB) => ({ dips: Array(times).fill(name), unready: [] });
+  const revision = (hash) => ({ labels: { 'pod-template-hash': hash } });
+  const CALM = { since: T0, ...dipped(0) };
   const whole = [NEW(1), NEW(2)];
   const lostOne = [NEW(1), NEW(3, starting(90))];
   const turned = (ready) => [NEW(1), NEW(2, { ready, readyChangedAt: at(90) })];
@@ -191,20 +222,30 @@ describe('a soak of 300 s', () => {
     const { soak: next, wait, stop } = decideSoak(judgement.work, frozen(soak), 300, judgement.census, judgement);
     return { soak: next, until: wait?.until, stop };
   }
-  const waits = (since, dips = 0) => ({ soak: { since: at(since), dips }, until: at(since + 300) });
+  const waits = (since, dips = 0) => ({ soak: { since: at(since), ...dipped(dips) }, until: at(since + 300) });
   const stops = (pattern) => ({ stop: expect.stringMatching(pattern) });
 
   test.each([
-    ['begins when the workloads are back', { dips: 0 }, { pods: whole }, waits(100)],
-    ['does not begin before', { dips: 0 }, { pods: lostOne }, { soak: { dips: 0 }, until: at(3700) }],
+    ['begins when the workloads are back', dipped(0), { pods: whole }, waits(100)],
+    ['does not begin before', dipped(0), { pods: lostOne }, { soak: dipped(0), until: at(3700) }],
     ['lasts its whole time', CALM, { pods: whole, seconds: 299.999 }, waits(0)],
     ['is over after it', CALM, { pods: whole, seconds: 300 }, {}],
     ['stops the rotation when a moved pod stops being Ready', CALM, { pods: turned(false) }, stops(/Deployment\/web.*batch 1.*default\/web-2/)],
     ['begins again when a pod has been unready between two passes', CALM, { pods: turned(true) }, waits(100, 1)],
-    ['waits for the successor of a pod that something else removed', CALM, { pods: lostOne }, { soak: { dips: 1 }, until: at(3700) }],
-    ['counts that loss once', { dips: 1 }, { pods: lostOne }, { soak: { dips: 1 }, until: at(3700) }],
-    ['begins again once that successor is Ready', { dips: 1 }, { pods: whole }, waits(100, 1)],
-    ['stops the rotation at the third dip', { since: T0, dips: 2 }, { pods: turned(true) }, stops(/Deployment\/web.*3 times/)],
+    ['waits for the successor of a pod that something else removed', CALM, { pods: lostOne }, { soak: dipped(1), until: at(3700) }],
+    ['counts that loss once', dipped(1), { pods: lostOne }, { soak: dipped(1), until: at(3700) }],
+    ['begins again once that successor is Ready', dipped(1), { pods: whole }, waits(100, 1)],
+    ['stops the rotation at the third dip', { since: T0, ...dipped(2) }, { pods: turned(true) }, stops(/Deployment\/web.*3 times/)],
+    ["does not count other workloads' dips against it", { since: T0, ...dipped(2, 'api') }, { pods: turned(true) },
+      { soak: { since: at(100), unready: [], dips: ['api', 'api', WEB] }, until: at(400) }],
+    ['stops the rotation at the fiftieth dip of all', { since: T0, ...dipped(49, 'api') }, { pods: turned(true) }, stops(/^Workloads .* 50 times/)],
+    ['notes which pods are not Ready as it begins', dipped(0), { pods: [...whole, NEW(3, starting(90))], wants: 3 },
+      { soak: { since: at(100), unready: ['web-3'], dips: [] }, until: at(400) }],
+    ['takes no such pod for one that flapped when it turns Ready', { ...CALM, unready: ['web-2'] }, { pods: turned(true) },
+      { soak: { ...CALM, unready: ['web-2'] }, until: at(300) }],
+    ['takes no such pod for one that failed when it gets a node', { ...CALM, unready: ['web-2'] }, { pods: turned(false) }, { soak: dipped(1), until: expect.any(Number) }],
+    ['waits out a step of a rollout, which is no dip', CALM, { pods: [NEW(1, revision('a')), NEW(3, { ...starting(90), ...revision('b') })] }, { soak: CALM, until: at(3700) }],
+    ['stops the rotation when a pod fails in a rollout', CALM, { pods: [NEW(1, revision('a')), NEW(2, { ready: false, readyChangedAt: at(90), ...revision('b') })] }, stops(/default\/web-2 stopped/)],
     ['is not disturbed by a scale-down', CALM, { pods: [NEW(1)], wants: 1 }, waits(0)],
     ['is not disturbed by a rollout that keeps the count', CALM, { pods: [NEW(1), NEW(3, { ...starting(50), ready: true })] }, waits(0)],
     ['is not disturbed by a workload that did not move', CALM, { pods: [...whole, aReplica('api-1', 'new', { ready: false, readyChangedAt: at(90) })] }, waits(0)],
@@ -212,6 +253,6 @@ describe('a soak of 300 s', () => {
 
   test('stops the rotation when a successor is not Ready by its limit', () => {
     const { moved } = judged({ pods: lostOne, moved: had(2), seconds: 100 });
-    expect(soaked({ dips: 1 }, { pods: lostOne, moved, seconds: 3700 })).toEqual(stops(/drain\.maxHold/));
+    expect(soaked(dipped(1), { pods: lostOne, moved, seconds: 3700 })).toEqual(stops(/drain\.maxHold/));
   });
 });

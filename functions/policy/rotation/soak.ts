@@ -4,49 +4,73 @@ import type { Work } from '../../state/rotation.ts';
 import { awaitWorkloads, type Counted, type Judgement } from './judgement.ts';
 import { type Progress, poll } from './phases.ts';
 import { neededBy } from './tracking.ts';
-import { serves, workloadsIn } from './workloads.ts';
+import { isRollingOut, serves, type Workload, workloadsIn } from './workloads.ts';
 
-/** A rollout or a Spot interruption takes a pod now and then. This many times in one soak is no coincidence. */
+/** Spot or an autoscaler takes a pod now and then. This many times from one workload is no coincidence. */
 const MOST_DIPS = 3;
+/** And this many dips in all would put the soak's end off for ever. */
+const MOST_DIPS_IN_ALL = 50;
+/** What the state has room for while no drain is open. */
+const MOST_UNREADY = 1000;
 
 type Soak = NonNullable<Work['soak']>;
+type Watched = Workload & { readonly needs: number };
 
 /** With neither a wait nor a stop, the soak is over. */
 type Soaked = { readonly soak?: Soak; readonly wait?: Progress; readonly stop?: string };
 
-/** The batch's workloads that have not had their Ready pods all the time since a moment, and the pods of theirs that have failed. */
-function dipsSince(since: number, work: Work, census: Counted): { names: string[]; failed: Pod[] } {
+function watchedIn({ moved = {} }: Work, census: Counted): Watched[] {
   const { named } = workloadsIn(census);
-  const hasTurned = ({ createdAt, readyChangedAt = 0, graceEndsAt }: Pod): boolean =>
-    createdAt < since - 1000 && readyChangedAt > since && graceEndsAt === undefined;
-  const dipped = Object.entries(work.moved ?? {})
-    .filter(([, { earlier }]) => !earlier)
-    .flatMap(([name, moved]) => {
-      const workload = named(name);
-      return workload.pods.filter((pod) => serves(pod) && !hasTurned(pod)).length < neededBy(workload, moved)
-        ? workload
-        : [];
-    });
-  const failed = dipped.flatMap(({ pods }) => pods.filter((pod) => hasTurned(pod) && !pod.ready));
-  return { names: dipped.map(({ name }) => name), failed };
+  return Object.entries(moved).flatMap(([name, it]) =>
+    it.earlier ? [] : { ...named(name), needs: neededBy(named(name), it) },
+  );
 }
 
-/** A pod that stops being Ready stops the rotation. After any other dip the soak begins again, once the workload is back. */
+/** The workloads that have not had their Ready pods all through the calm, each with its pods that were Ready and are not. */
+function dipsIn(
+  watched: readonly Watched[],
+  since: number,
+  unready: readonly string[],
+): (Watched & { failed: Pod[] })[] {
+  const hasTurned = ({ uid, createdAt, readyChangedAt = 0, graceEndsAt }: Pod): boolean =>
+    createdAt < since - 1000 && readyChangedAt > since && graceEndsAt === undefined && !unready.includes(uid);
+  return watched
+    .filter(({ pods, needs }) => pods.filter((pod) => serves(pod) && !hasTurned(pod)).length < needs)
+    .map((it) => ({ ...it, failed: it.pods.filter((pod) => hasTurned(pod) && !pod.ready) }));
+}
+
+function calmFrom(since: number, watched: readonly Watched[], dips: string[]): Soak & { since: number } {
+  const unready = watched.flatMap(({ pods }) => pods.flatMap(({ uid, ready }) => (ready ? [] : uid)));
+  return { since, unready: unready.slice(0, MOST_UNREADY), dips };
+}
+
+/**
+ * A pod that stops being Ready stops the rotation. A workload that is short is waited for and, unless it is taking its own
+ * pods in a rollout, the soak then begins again.
+ */
 export function decideSoak(work: Work, soak: Soak, seconds: number, census: Counted, judged: Judgement): Soaked {
   const { at } = census;
-  const { names, failed } = dipsSince(soak.since ?? at, work, census);
+  const watched = watchedIn(work, census);
+  const dipped = dipsIn(watched, soak.since ?? at, soak.unready);
   const during = `during the soak after batch ${work.batches}`;
   const remedy = 'See what ails it on the new nodes.';
-  const pods = listSome(failed.map(nameOf));
-  if (pods) return { stop: `${listSome(names)} did not stay Ready ${during}: ${pods} stopped being Ready. ${remedy}` };
+  const ailing = listSome(dipped.flatMap(({ name, failed }) => (failed.length > 0 ? name : [])));
+  const pods = listSome(dipped.flatMap(({ failed }) => failed.map(nameOf)));
+  if (pods) return { stop: `${ailing} did not stay Ready ${during}: ${pods} stopped being Ready. ${remedy}` };
   if (judged.overdue) return { stop: judged.overdue };
 
-  const dips = soak.dips + Number(names.length > 0 && soak.since !== undefined);
-  if (dips >= MOST_DIPS) return { stop: `${listSome(names)} lost a Ready pod ${dips} times ${during}. ${remedy}` };
+  const names = soak.since === undefined ? [] : dipped.flatMap((it) => (isRollingOut(it) ? [] : it.name));
+  const dips = [...soak.dips, ...names];
+  const often = listSome(names.filter((name) => dips.filter((it) => it === name).length >= MOST_DIPS));
+  if (often) return { stop: `${often} lost a Ready pod ${MOST_DIPS} times ${during}. ${remedy}` };
+  if (dips.length >= MOST_DIPS_IN_ALL)
+    return { stop: `Workloads lost a Ready pod ${dips.length} times ${during}, lately ${listSome(names)}. ${remedy}` };
+
+  const calm: Soak = names.length > 0 ? { dips, unready: [] } : soak;
   const wait = awaitWorkloads(judged);
-  if (wait) return { soak: { dips }, wait };
-  const since = names.length > 0 ? at : (soak.since ?? at);
-  const until = since + seconds * 1000;
+  if (wait) return { soak: calm, wait };
+  const next = calm.since === undefined ? calmFrom(at, watched, dips) : { ...calm, since: calm.since };
+  const until = next.since + seconds * 1000;
   const what = `the soak after batch ${work.batches} of group ${work.group}, until ${formatTime(until)}`;
-  return at < until ? { soak: { since, dips }, wait: poll(what, since, until) } : {};
+  return at < until ? { soak: next, wait: poll(what, next.since, until) } : {};
 }

@@ -1,10 +1,11 @@
 // Which workloads a rotation remembers, and the Ready count that each must come back to.
+import { listSome } from '../../model/index.ts';
 import type { Moved, Work } from '../../state/rotation.ts';
 import { isLookedUp, isPlaced, serves, type Workload } from './workloads.ts';
 
 /** What the state has room for beside the drains. The pods of further workloads wait until these have moved. */
 const MOST_STORED_CHARACTERS = 40_000;
-const CHARACTERS_BESIDE_NAME = 75;
+const CHARACTERS_BESIDE_NAME = 85;
 
 /** How many Ready pods a workload must have again. */
 export const neededBy = ({ wants = Infinity }: Workload, { had }: Moved): number => Math.min(had, wants);
@@ -13,7 +14,14 @@ export const neededBy = ({ wants = Infinity }: Workload, { had }: Moved): number
 export const isBack = (workload: Workload, moved: Moved): boolean =>
   workload.pods.filter(serves).length >= neededBy(workload, moved);
 
-/** Whether a rollback has taken a pod from its node, Ready or not, and it has found no other. */
+/** How many pods a workload has room for, if that is more than are Ready. One that is stopping makes room for another. */
+function roomOf({ pods }: Workload): number | undefined {
+  const live = pods.filter(({ graceEndsAt }) => graceEndsAt === undefined);
+  const room = Math.min(pods.filter(({ nodeName }) => nodeName !== undefined).length, live.length);
+  return room > pods.filter(serves).length ? room : undefined;
+}
+
+/** Whether a pod has lost its node, Ready or not, and has found no other. In a rollout the Ready count hides that. */
 export function isStranded({ pods, wants = Infinity }: Workload, { placed = 0 }: Moved): boolean {
   return pods.some((pod) => pod.unschedulable !== undefined) && pods.filter(isPlaced).length < Math.min(placed, wants);
 }
@@ -22,7 +30,8 @@ export function isStranded({ pods, wants = Infinity }: Workload, { placed = 0 }:
 export function beforeMoving(workload: Workload, moved: Moved): Moved {
   if (!isBack(workload, moved)) return moved;
   const ready = Math.min(workload.pods.filter(serves).length, workload.wants ?? Infinity);
-  return { ...moved, had: Math.max(moved.had, ready), earlier: undefined };
+  const placed = moved.earlier ? roomOf(workload) : moved.placed;
+  return { ...moved, had: Math.max(moved.had, ready), placed, earlier: undefined };
 }
 
 /** The stored workloads, and as many new ones as fit. To make room, those that have moved and are back are forgotten. */
@@ -40,12 +49,28 @@ export function tracking(
     [...known].filter(([name, moved]) => !isTight || names.has(name) || !isBack(named(name), moved)),
   );
   let room = MOST_STORED_CHARACTERS - sizeOf(tracked.keys());
-  for (const { name, pods } of present.filter(({ name }) => !known.has(name))) {
-    room -= sizeOf([name]);
-    const placed = isRollback ? pods.filter(isPlaced).length : undefined;
-    if (room >= 0) tracked.set(name, { had: pods.filter(serves).length, placed });
+  for (const workload of present.filter(({ name }) => !known.has(name))) {
+    room -= sizeOf([workload.name]);
+    const had = workload.pods.filter(serves).length;
+    if (room >= 0) tracked.set(workload.name, { had, placed: had > 0 || isRollback ? roomOf(workload) : undefined });
   }
   return tracked;
+}
+
+/** What to say of a batch's workloads that were held to less than they want: those that were down, and those still short. */
+export function notesOnMoved(moved: Work['moved'], named: (name: string) => Workload): string[] {
+  const own = Object.entries(moved ?? {}).filter(([, { earlier }]) => !earlier);
+  const down = listSome(own.flatMap(([name, { had }]) => (had === 0 ? name : [])));
+  const short = listSome(
+    own.flatMap(([name, { had }]) => {
+      const { pods, wants = 0 } = named(name);
+      return had > 0 && Math.max(had, pods.filter(serves).length) < wants ? `${name} (${had} of ${wants})` : [];
+    }),
+  );
+  return [
+    down && `Had no Ready pod before its pods moved, and was not waited for: ${down}.`,
+    short && `Has fewer Ready pods than it wants, and was waited for only up to the count that it had: ${short}.`,
+  ].filter(Boolean);
 }
 
 /** What the next batch goes on watching. An owner that we cannot look up may have been scaled down or deleted meanwhile. */

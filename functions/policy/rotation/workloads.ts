@@ -37,6 +37,11 @@ export const isPlaced = ({ nodeName, graceEndsAt }: Pod): boolean =>
 /** Whether a workload is meant to have more than one pod. */
 export const wantsSeveral = ({ wants, pods }: Workload, had = 0): boolean => (wants ?? Math.max(had, pods.length)) > 1;
 
+/** Whether a workload has pods of two revisions, as it has in a rollout. */
+export function isRollingOut({ pods }: Workload): boolean {
+  return new Set(pods.map(({ labels }) => labels['pod-template-hash'] ?? labels['controller-revision-hash'])).size > 1;
+}
+
 /** A pod's DaemonSet, named as a workload is. */
 export function daemonSetOf({ namespace, controller }: Pod): string | undefined {
   return controller?.kind === 'DaemonSet' ? `${namespace}/DaemonSet/${controller.name}` : undefined;
