@@ -49,7 +49,7 @@ describe('a dry run lists', () => {
   test.each([
     ['nothing for a replica that can move', {}, {}],
     ['a DaemonSet that needs a label which no remaining node has', { pod: { ...needing('edge'), controller: { kind: 'DaemonSet', uid: 'ingress', name: 'ingress' } } },
-      { risks: 'default/DaemonSet/ingress: needs a node with its labels' }],
+      { risks: /default\/DaemonSet\/ingress: needs a node with its labels \(edge\)/ }],
     ['a budget that refuses, with its pod', { pdbs: [aPdb()], refusal: NO_ROOM }, { blocks: /^budget default\/web, for default\/web-1: no room/ }],
     ['a webhook that refuses', { refusal: DENIED }, { blocks: /default\/web-1: a webhook says no/ }],
     ['a pod that is not to be disrupted', { pod: doNotDisrupt() }, { blocks: /^default\/web-1: .*do-not-disrupt/ }],
