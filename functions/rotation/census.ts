@@ -2,7 +2,7 @@
 import pMap from 'p-map';
 import type { Cluster } from '../kubernetes/cluster.ts';
 import type { Pod } from '../model/index.ts';
-import type { Census, Counted, Judgement } from '../policy/rotation/index.ts';
+import type { Census, Judgement } from '../policy/rotation/index.ts';
 import { isReplica, judge, namespaceOf, openLeavers, watchesEarlier } from '../policy/rotation/index.ts';
 import type { GroupPass } from './group-pass.ts';
 
@@ -37,7 +37,7 @@ export async function takeCensus(
 }
 
 /** Judges the workloads that have pods on the leaving nodes or have had, and stores how they stand. */
-export async function judgeWorkloads(pass: GroupPass): Promise<Judgement & { readonly census: Counted }> {
+export async function judgeWorkloads(pass: GroupPass): Promise<Judgement> {
   const { work, snapshot, settings, scope } = pass;
   const open = new Set(openLeavers(work).flatMap(({ id, emptied }) => (emptied ? [] : id)));
   const nodes = snapshot.hosts.flatMap(({ id, node }) => (open.has(id) && node) || []);
@@ -49,5 +49,5 @@ export async function judgeWorkloads(pass: GroupPass): Promise<Judgement & { rea
   const judged = judge(work, snapshot, census, settings);
   work.moved = judged.moved;
   work.movedSince ??= judged.moved && census.at;
-  return { ...judged, census };
+  return judged;
 }

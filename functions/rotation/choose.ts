@@ -85,7 +85,7 @@ async function soak(pass: GroupPass): Promise<Progress | undefined> {
   const seconds = rotation.order.soakSeconds ?? settings.rotation.soakSeconds;
   if (!work.soak || seconds === 0) return undefined;
   const judged = await judgeWorkloads(pass);
-  const soaked = decideSoak(work, work.soak, seconds, judged.census, judged);
+  const soaked = decideSoak(work, work.soak, seconds, judged);
   work.soak = soaked.soak;
   return soaked.stop ? stop(pass, soaked.stop) : soaked.wait;
 }

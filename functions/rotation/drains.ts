@@ -4,7 +4,7 @@ import { drainNode } from '../drain/index.ts';
 import { listSome } from '../model/index.ts';
 import { atDeadline, waitSeconds } from '../policy/deadlines.ts';
 import type { Drain, Start } from '../policy/drain/index.ts';
-import type { Counted, Host, Judgement, Progress } from '../policy/rotation/index.ts';
+import type { Host, Judgement, Progress } from '../policy/rotation/index.ts';
 import {
   describeHost,
   isRollingBack,
@@ -44,7 +44,7 @@ export interface Round {
   readonly waiting: { readonly message: string; readonly waitSeconds: number }[];
   readonly faults: unknown[];
   /** Absent until every node is cordoned. */
-  judged?: Judgement & { readonly census: Counted };
+  judged?: Judgement;
 }
 
 async function visit(leaver: Leaver, host: Host, start: Start, pass: GroupPass, round: Round): Promise<void> {
@@ -100,7 +100,7 @@ export async function drainAll(pass: GroupPass): Promise<Round> {
     const host = hosts.get(leaver.id);
     if (!host || round.faults.length > 0) return;
     const isIdle = leaver.emptied && !leaver.drain;
-    const mayGo = isIdle || mayTerminate(host, judged, judged.census);
+    const mayGo = isIdle || mayTerminate(host, judged);
     if (leaver.emptied && !mayGo) return;
     if (overtime.aborted)
       return void round.waiting.push({ message: `${describeHost(host)}: its turn`, waitSeconds: 1 });

@@ -14,7 +14,7 @@ function judged({ pods, wants = 2, moved, seconds = 10, old = {}, batch = {}, ot
   const work = frozen({ ...someWork({ leaving: ['i-old'], moved, movedSince: T0, batches: 1 }), ...batch });
   const census = frozen({ pods, controllers, at: at(seconds), onLeavers: pods.filter(({ nodeName }) => nodeName === 'old') });
   const judgement = judge(work, frozen({ ...aSnapshot(hosts), nodes, at: at(seconds) }), census, someSettings());
-  return { ...judgement, work, census, terminates: mayTerminate(hosts[0], judgement, census) };
+  return { ...judgement, work, terminates: mayTerminate(hosts[0], judgement) };
 }
 
 /** The same batch on a later pass, with nothing changed but what the earlier one stored. */
@@ -219,7 +219,7 @@ describe('a soak of 300 s', () => {
   const turned = (ready) => [NEW(1), NEW(2, { ready, readyChangedAt: at(90) })];
   function soaked(soak, scene) {
     const judgement = judged({ moved: had(2), seconds: 100, ...scene });
-    const { soak: next, wait, stop } = decideSoak(judgement.work, frozen(soak), 300, judgement.census, judgement);
+    const { soak: next, wait, stop } = decideSoak(judgement.work, frozen(soak), 300, judgement);
     return { soak: next, until: wait?.until, stop };
   }
   const waits = (since, dips = 0) => ({ soak: { since: at(since), ...dipped(dips) }, until: at(since + 300) });

@@ -32,6 +32,8 @@ export const watchesEarlier = ({ leaving }: Work): boolean =>
 
 /** How the workloads of a batch stand. */
 export interface Judgement {
+  /** What they were judged by. */
+  readonly census: Counted;
   /** What to store. */
   readonly moved: Work['moved'];
   readonly clearance: Clearance;
@@ -44,7 +46,7 @@ export interface Judgement {
 }
 
 /** A census, when it was taken, and the pods on the nodes that are being drained. */
-export type Counted = Census & { readonly at: number; readonly onLeavers: readonly Pod[] };
+type Counted = Census & { readonly at: number; readonly onLeavers: readonly Pod[] };
 
 function outlookOf(work: Work, { hosts, nodes, at }: GroupSnapshot): Outlook {
   const nodeOf = new Map(hosts.map(({ id, node }) => [id, node?.name]));
@@ -115,14 +117,14 @@ export function judge(work: Work, snapshot: GroupSnapshot, census: Counted, { dr
   const isStored = (name: string): boolean => (known.get(name)?.had ?? -1) >= (tracked.get(name)?.had ?? 0);
   const mayGo = [...toMove].flatMap(([name, pods]) => (name === undefined || isStored(name) ? pods : []));
   return {
-    ...{ moved: tracked.size > 0 ? Object.fromEntries(tracked) : undefined, shortfalls, areBack },
+    ...{ moved: tracked.size > 0 ? Object.fromEntries(tracked) : undefined, census, shortfalls, areBack },
     clearance: { cleared: new Set(mayGo.map(({ uid }) => uid)), kept, until: census.at + CENSUS_LASTS_MS },
     overdue: describeOverdue(shortfalls.filter(({ until }) => census.at >= until)),
   };
 }
 
 /** Whether an instance may be terminated once it is empty. A census that found a replica on it cannot tell yet. */
-export function mayTerminate(host: Host, { areBack }: Judgement, { onLeavers, at }: Counted): boolean {
+export function mayTerminate(host: Host, { areBack, census: { onLeavers, at } }: Judgement): boolean {
   const hadReplica = onLeavers.some((pod) => pod.nodeName === host.node?.name && isReplica(pod));
   return isPastKeeping(host, at) || (areBack && !hadReplica);
 }

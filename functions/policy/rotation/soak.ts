@@ -1,10 +1,10 @@
 // The wait between batches, in which the workloads that have moved must stay Ready.
 import { formatTime, listSome, nameOf, type Pod } from '../../model/index.ts';
 import type { Work } from '../../state/rotation.ts';
-import { awaitWorkloads, type Counted, type Judgement } from './judgement.ts';
+import { awaitWorkloads, type Judgement } from './judgement.ts';
 import { type Progress, poll } from './phases.ts';
-import { neededBy } from './tracking.ts';
-import { isRollingOut, serves, type Workload, workloadsIn } from './workloads.ts';
+import { movedByBatch, neededBy } from './tracking.ts';
+import { type Census, isRollingOut, serves, type Workload, workloadsIn } from './workloads.ts';
 
 /** Spot or an autoscaler takes a pod now and then. This many times from one workload is no coincidence. */
 const MOST_DIPS = 3;
@@ -19,11 +19,12 @@ type Watched = Workload & { readonly needs: number };
 /** With neither a wait nor a stop, the soak is over. */
 type Soaked = { readonly soak?: Soak; readonly wait?: Progress; readonly stop?: string };
 
-function watchedIn({ moved = {} }: Work, census: Counted): Watched[] {
+function watchedIn({ moved }: Work, census: Census): Watched[] {
   const { named } = workloadsIn(census);
-  return Object.entries(moved).flatMap(([name, it]) =>
-    it.earlier ? [] : { ...named(name), needs: neededBy(named(name), it) },
-  );
+  return movedByBatch(moved).map(([name, it]) => {
+    const workload = named(name);
+    return { ...workload, needs: neededBy(workload, it) };
+  });
 }
 
 /** The workloads that have not had their Ready pods all through the calm, each with its pods that were Ready and are not. */
@@ -39,7 +40,7 @@ function dipsIn(
     .map((it) => ({ ...it, failed: it.pods.filter((pod) => hasTurned(pod) && !pod.ready) }));
 }
 
-function calmFrom(since: number, watched: readonly Watched[], dips: string[]): Soak & { since: number } {
+function calmFrom(since: number, watched: readonly Watched[], dips: string[]): Soak {
   const unready = watched.flatMap(({ pods }) => pods.flatMap(({ uid, ready }) => (ready ? [] : uid)));
   return { since, unready: unready.slice(0, MOST_UNREADY), dips };
 }
@@ -48,9 +49,9 @@ function calmFrom(since: number, watched: readonly Watched[], dips: string[]): S
  * A pod that stops being Ready stops the rotation. A workload that is short is waited for and, unless it is taking its own
  * pods in a rollout, the soak then begins again.
  */
-export function decideSoak(work: Work, soak: Soak, seconds: number, census: Counted, judged: Judgement): Soaked {
-  const { at } = census;
-  const watched = watchedIn(work, census);
+export function decideSoak(work: Work, soak: Soak, seconds: number, judged: Judgement): Soaked {
+  const { at } = judged.census;
+  const watched = watchedIn(work, judged.census);
   const dipped = dipsIn(watched, soak.since ?? at, soak.unready);
   const during = `during the soak after batch ${work.batches}`;
   const remedy = 'See what ails it on the new nodes.';
@@ -69,8 +70,9 @@ export function decideSoak(work: Work, soak: Soak, seconds: number, census: Coun
   const calm: Soak = names.length > 0 ? { dips, unready: [] } : soak;
   const wait = awaitWorkloads(judged);
   if (wait) return { soak: calm, wait };
-  const next = calm.since === undefined ? calmFrom(at, watched, dips) : { ...calm, since: calm.since };
-  const until = next.since + seconds * 1000;
+  const since = calm.since ?? at;
+  const next = calm.since === undefined ? calmFrom(since, watched, dips) : calm;
+  const until = since + seconds * 1000;
   const what = `the soak after batch ${work.batches} of group ${work.group}, until ${formatTime(until)}`;
-  return at < until ? { soak: next, wait: poll(what, next.since, until) } : {};
+  return at < until ? { soak: next, wait: poll(what, since, until) } : {};
 }

@@ -57,9 +57,13 @@ export function tracking(
   return tracked;
 }
 
+/** The stored workloads that this batch has moved, without those that only an earlier one did. */
+export const movedByBatch = (moved: Work['moved']): [string, Moved][] =>
+  Object.entries(moved ?? {}).filter(([, { earlier }]) => !earlier);
+
 /** What to say of a batch's workloads that were held to less than they want: those that were down, and those still short. */
 export function notesOnMoved(moved: Work['moved'], named: (name: string) => Workload): string[] {
-  const own = Object.entries(moved ?? {}).filter(([, { earlier }]) => !earlier);
+  const own = movedByBatch(moved);
   const down = listSome(own.flatMap(([name, { had }]) => (had === 0 ? name : [])));
   const short = listSome(
     own.flatMap(([name, { had }]) => {
