@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Stack } from 'aws-cdk-lib';
+import { Stack, type StackProps } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 import { propsFromConfig } from './config/imports.ts';
 import type { Config } from './config/schema.ts';
@@ -17,11 +17,12 @@ function stackNameFor(clusterName: string): string {
 
 /** The app's one stack. It names no account or region, so it needs no look-up and deploys wherever the CLI points. */
 export class NodeLifecycleStack extends Stack {
-  constructor(scope: Construct, config: Config) {
+  constructor(scope: Construct, config: Config, props?: StackProps) {
     super(scope, stackNameFor(config.clusterName), {
       description: `Drains the nodes of EKS cluster ${config.clusterName} before Auto Scaling removes them`,
       // Indentation counts towards a template's 1 MB.
       suppressTemplateIndentation: (config.groups?.length ?? 0) > MANY_GROUPS,
+      ...props,
     });
     new NodeLifecycle(this, 'Lifecycle', propsFromConfig(this, config));
   }
