@@ -96,6 +96,8 @@ export const ENV = {
   onDrift: 'ROTATE_ON_DRIFT',
   /** As JSON, the keys in SETTINGS_FILE of the existing groups whose names only the deployment knows. */
   settingsKeys: 'SETTINGS_KEYS',
+  /** Set on the sweeper when there is neither an alarm nor a dashboard. It is short, as the 4 KB may be nearly full. */
+  quiet: 'QUIET',
 } as const;
 
 /** The ARNs of the user's own functions. */

@@ -7,3 +7,7 @@ export type { ExistingGroup, InterruptionOptions, NodeLifecycleProps, RotationOp
 
 export type { RotationWindow } from './props.ts';
 export type { WorkloadRule } from './workload-rule.ts';
+
+// And apart from those, for the same reason.
+
+export type { IEksCluster, MonitoringOptions, NodeLifecycleOptions } from './props.ts';

@@ -1,10 +1,10 @@
 // Which stack may hold what. Groups come after the construct, and the construct after the cluster and the VPC.
-import { type CfnResource, Stack, Stage, Token } from 'aws-cdk-lib';
-import type { CfnCluster } from 'aws-cdk-lib/aws-eks';
+import { Stack, Stage } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
+import { clusterResources } from './cluster.ts';
 import { InputError } from './config/input-error.ts';
-import type { NodeLifecycleProps } from './props.ts';
-import { mayShareEnvironment, referencesIn, resourcesAround } from './tree.ts';
+import type { NodeLifecycleOptions } from './props.ts';
+import { mayShareEnvironment, referencesIn } from './tree.ts';
 
 /** The stack of a construct, then the stacks in which that is nested. */
 function stacksOf(construct: IConstruct): Stack[] {
@@ -12,37 +12,21 @@ function stacksOf(construct: IConstruct): Stack[] {
   return stack.nestedStackParent ? [stack, ...stacksOf(stack.nestedStackParent)] : [stack];
 }
 
-/**
- * aws-eks makes its cluster with a custom resource, whose name only the enclosing Cluster knows. That is read from the
- * protected `physicalName`, because the public `clusterName` is a reference to the resource, and never the literal.
- */
-function literalNameOf(cluster: CfnResource): unknown {
-  if (cluster.cfnResourceType === 'AWS::EKS::Cluster') return (cluster as CfnCluster).name;
-  const owner = cluster.node.scopes.findLast((scope) => 'addAutoScalingGroupCapacity' in scope);
-  return (owner as { physicalName?: string } | undefined)?.physicalName;
-}
-
-/** The cluster, where the app defines it but the props give its name as a literal, which CDK cannot follow. */
-export function clusterNamedLiterally(lifecycle: IConstruct, clusterName: string): CfnResource[] {
-  if (Token.isUnresolved(clusterName)) return [];
-  return resourcesAround(lifecycle, 'AWS::EKS::Cluster', 'Custom::AWSCDK-EKS-Cluster').filter(
-    (cluster) => literalNameOf(cluster) === clusterName,
-  );
-}
-
 /** What must be deployed before the construct, each with the words for it. */
-function prerequisites(lifecycle: IConstruct, config: NodeLifecycleProps): [string, IConstruct][] {
+function prerequisites(lifecycle: IConstruct, config: NodeLifecycleOptions): [string, IConstruct][] {
   const values = {
     'the cluster': config.clusterName,
     'the VPC': [config.vpc?.vpcId, config.securityGroups?.map((group) => group.securityGroupId)],
     'a function in its props': [config.beforeDrain, config.afterDrain, config.launchCheck].map((f) => f?.functionArn),
     'the topic': config.notifications?.topicArn,
+    'the permissions boundary': config.permissionsBoundary,
+    "a tag's value": config.tags,
   };
   return [
     ...Object.entries(values).flatMap(([what, value]) =>
       referencesIn(lifecycle, value).map((target): [string, IConstruct] => [what, target]),
     ),
-    ...clusterNamedLiterally(lifecycle, config.clusterName).map((it): [string, IConstruct] => ['the cluster', it]),
+    ...clusterResources(lifecycle, config).map((it): [string, IConstruct] => ['the cluster', it]),
   ];
 }
 
@@ -51,7 +35,7 @@ function dependsOn(stack: Stack, earlier: Stack): boolean {
 }
 
 /** Refuses a group or a warm pool that cannot be deployed after the construct. */
-export function requireAfter(lifecycle: IConstruct, config: NodeLifecycleProps, resource: IConstruct): void {
+export function requireAfter(lifecycle: IConstruct, config: NodeLifecycleOptions, resource: IConstruct): void {
   const [theirs, ours] = [resource.node.path, lifecycle.node.path];
   if (Stage.of(resource) !== Stage.of(lifecycle) || !mayShareEnvironment(resource, lifecycle)) {
     throw new InputError(

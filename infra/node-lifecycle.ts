@@ -2,31 +2,36 @@ import { Annotations, type Duration, Stack, Token } from 'aws-cdk-lib';
 import { CfnAutoScalingGroup, type IAutoScalingGroup } from 'aws-cdk-lib/aws-autoscaling';
 import type { IAlarm, Metric, MetricOptions } from 'aws-cdk-lib/aws-cloudwatch';
 import { Connections, type IConnectable } from 'aws-cdk-lib/aws-ec2';
-import { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
 import type { IRole } from 'aws-cdk-lib/aws-iam';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct, type IConstruct } from 'constructs';
 import { DEFAULT_SETTINGS, replacesFirst, type Settings } from '../functions/contract.ts';
+import { clusterNameOf, isSameCluster, requireUsable } from './cluster.ts';
+import { CommonSettings } from './common-settings.ts';
 import { metadataProblem } from './config/contradictions.ts';
 import { groupNamesProblem } from './config/group-names.ts';
 import { InputError } from './config/input-error.ts';
+import { placeOf } from './config/places.ts';
 import { parseGroupOptions, parseProps } from './config/schema.ts';
 import { UNLIMITED } from './config/values.ts';
+import { writtenArns } from './config/written-arns.ts';
 import { drainFileOf } from './drain-file.ts';
 import { Group, type GroupProps } from './group.ts';
 import { grantByName, grantByTag } from './group-rights.ts';
 import { Guards } from './guards.ts';
-import { clusterNamedLiterally, requireAfter } from './layout.ts';
+import { requireAfter } from './layout.ts';
 import { type MetricSource, metricsOf, outcomeMetric } from './monitoring/metrics.ts';
 import { Monitoring } from './monitoring/monitoring.ts';
 import { acknowledgeExceptions } from './nag.ts';
-import { rulesOf, setUpNetwork } from './network.ts';
+import { setUpNetwork } from './network.ts';
 import type { GroupOptions } from './options.ts';
+import { order } from './order.ts';
 import { addCommandOutputs, addRoleOutputs, addWarningsOutput } from './outputs.ts';
-import type { NodeLifecycleProps } from './props.ts';
+import type { NodeLifecycleOptions, NodeLifecycleProps } from './props.ts';
 import { rbacObjects } from './rbac.ts';
 import { type ManagedGroup, Responder } from './responder.ts';
-import { hasOwnSettings, keysByToken } from './rotation-settings.ts';
+import { keysByToken } from './rotation-settings.ts';
+import { claimsOfProps, SamePlace } from './same-place.ts';
 import { hookMetadata, withOptions } from './settings.ts';
 import { requireRoomInTemplate } from './template-limits.ts';
 import { atSynth } from './tree.ts';
@@ -57,7 +62,7 @@ export class NodeLifecycle extends Construct implements IConnectable {
    */
   readonly rbacManifest: string;
 
-  /** Every alarm, for your own actions or a composite alarm. */
+  /** Every alarm, for your own actions or a composite alarm. Empty when `monitoring.alarms` is false. */
   readonly alarms: IAlarm[];
 
   /** The role that drains and gates launches. It calls your steps, so name it in their resource policies. */
@@ -73,17 +78,25 @@ export class NodeLifecycle extends Construct implements IConnectable {
   readonly notifyRole?: IRole;
 
   private readonly metrics: MetricSource;
-  private readonly config: NodeLifecycleProps;
+  private readonly config: NodeLifecycleProps & NodeLifecycleOptions;
+  private readonly place: SamePlace;
   private readonly defaults: Settings;
   private readonly responder: Responder;
   private readonly guards: Guards;
   private readonly network?: Connections;
   private readonly groups: Group[] = [];
 
-  constructor(scope: Construct, id: string, props: NodeLifecycleProps) {
+  constructor(scope: Construct, id: string, props: NodeLifecycleOptions);
+  // Last, since that is the signature which `ConstructorParameters` gives.
+  constructor(scope: Construct, id: string, props: NodeLifecycleProps);
+  constructor(scope: Construct, id: string, props: NodeLifecycleOptions) {
     super(scope, id);
-    const parsed = parseProps(props, `the props of ${this.node.path}`);
-    const twin = this.neighbours().find(({ config }) => config.clusterName === parsed.clusterName);
+    const subject = `the props of ${this.node.path}`;
+    const options = parseProps(props, subject);
+    this.place = new SamePlace(this);
+    this.place.require(subject, claimsOfProps(options, writtenArns(props)));
+    const parsed = { ...options, clusterName: clusterNameOf(this, options) };
+    const twin = this.neighbours().find(({ config }) => isSameCluster(this, config.clusterName, parsed.clusterName));
     if (twin) {
       throw new InputError(
         `${this.node.path} and ${twin.node.path} manage the same cluster, and would answer each other's hooks. ` +
@@ -130,8 +143,13 @@ export class NodeLifecycle extends Construct implements IConnectable {
     acknowledgeExceptions(this);
 
     for (const group of parsed.groups ?? []) this.manage({ key: group.name, name: group.name }, group);
-    atSynth(this, () => this.order(this.grantOnGroups()));
-    requireRoomInTemplate(this, this.groups);
+    const common = new CommonSettings(this, this.config);
+    atSynth(this, () => {
+      const { config, responder, guards } = this;
+      if (config.cluster) requireUsable(config.cluster, config.vpc !== undefined);
+      order(this, { config, responder, guards }, this.grantOnGroups());
+    });
+    requireRoomInTemplate(this, this.groups, common);
   }
 
   /** The functions' security groups. Hooks and groups are deployed after the rules that you add here. Needs `vpc`. */
@@ -148,6 +166,7 @@ export class NodeLifecycle extends Construct implements IConnectable {
     const child = group.node.defaultChild;
     const resource = child && CfnAutoScalingGroup.isCfnAutoScalingGroup(child) ? child : undefined;
     if (resource) requireAfter(this, this.config, group);
+    else this.place.require(`the group ${key}`, [{ subject: 'an imported group', ...placeOf(group.env) }]);
     this.manage({ key, name, resource }, parsed);
   }
 
@@ -261,40 +280,5 @@ export class NodeLifecycle extends Construct implements IConnectable {
     const byName = grantByName(responder.groupRights, existing);
     const byTag = existing.length < groups.length ? grantByTag(responder.groupRights, config.clusterName) : [];
     return new Map(groups.map((group) => [group, byName.get(group.props.key) ?? byTag]));
-  }
-
-  /**
-   * The order of creation, which deletion reverses: security group rules, the cluster's check, the responder, the
-   * preflight, the hooks on existing groups, the last check, warm pools, the removal guard, and the groups that the app
-   * defines.
-   *
-   * A group comes after the responder by way of the preflight, since listing all of that would take 10 KB a group. It
-   * names its own policies too, as an update's clean-up deletes those with it and leaves the rest.
-   */
-  private order(policiesOf: Map<Group, IConstruct[]>): void {
-    const { config, responder, guards } = this;
-    const rules = rulesOf(this, config.securityGroups ?? []);
-    const rulesBeside = (it: Construct): Construct[] => rules.filter((rule) => Stack.of(rule) === Stack.of(it));
-    for (const part of [responder, guards]) {
-      part.node.addDependency(...rulesBeside(this), ...clusterNamedLiterally(this, config.clusterName));
-    }
-    for (const entry of responder.node.findAll().filter(CfnAccessEntry.isCfnAccessEntry)) {
-      entry.node.addDependency(guards.cluster);
-    }
-    guards.preflight.node.addDependency(responder);
-
-    const findsSettingsByTag = this.groups.some(({ props }) => props.resource && hasOwnSettings(props));
-    for (const [group, policies] of policiesOf) {
-      const { resource } = group.props;
-      if (findsSettingsByTag) group.tagWithSettingsKey();
-      const pool = group.finish();
-      for (const later of [resource, pool]) if (later) requireAfter(this, config, later);
-      for (const hook of group.hooks) hook.node.addDependency(guards.preflight, ...policies);
-      guards.lastCheck.node.addDependency(...group.hooks);
-      pool?.node.addDependency(guards.lastCheck);
-      // Nothing of ours depends on what the user owns, so they may make that depend on this whole construct.
-      if (pool?.node.scope === this) guards.removal.node.addDependency(pool);
-      resource?.node.addDependency(guards, ...policies, ...rulesBeside(this), ...rulesBeside(resource));
-    }
   }
 }

@@ -1,4 +1,4 @@
-import type { Duration } from 'aws-cdk-lib';
+import type { Duration, IResource } from 'aws-cdk-lib';
 import type { ISecurityGroup, IVpc, SubnetSelection } from 'aws-cdk-lib/aws-ec2';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
@@ -82,9 +82,33 @@ export interface RotationOptions {
   readonly windows?: RotationWindow[];
 }
 
+/** What shows an operator what happened. With both switches off, a stack with nothing to do publishes no metric. */
+export interface MonitoringOptions {
+  /**
+   * Whether the alarms are created. Without them, `notifications` still tells of each execution that ends red.
+   *
+   * @default true
+   */
+  readonly alarms?: boolean;
+
+  /**
+   * Whether the dashboard is created.
+   *
+   * @default true
+   */
+  readonly dashboard?: boolean;
+
+  /**
+   * How long the functions' logs are kept: a number of days that CloudWatch Logs offers, or `NodeLifecycle.UNLIMITED`.
+   *
+   * @default Duration.days(90)
+   */
+  readonly logRetention?: Duration;
+}
+
 /** Properties of a NodeLifecycle. The config file has the same keys, with `network` for the three about the VPC. */
 export interface NodeLifecycleProps {
-  /** The name of the EKS cluster, in this account and region. */
+  /** The name or the ARN of the EKS cluster, in this account and region. */
   readonly clusterName: string;
 
   /**
@@ -191,4 +215,49 @@ export interface NodeLifecycleProps {
    * @default true
    */
   readonly installRbac?: boolean;
+
+  /**
+   * The alarms, the dashboard and the logs.
+   *
+   * @default - alarms, a dashboard, and logs that are kept for 90 days
+   */
+  readonly monitoring?: MonitoringOptions;
+
+  /**
+   * The permissions boundary of every role that the construct makes: a managed policy's name, with its path if it has
+   * one, or its ARN. For an `IManagedPolicy`, give its `managedPolicyArn`.
+   *
+   * @default - the stack's boundary, if it has one
+   */
+  readonly permissionsBoundary?: string;
+
+  /**
+   * Tags for every resource of the construct that takes them. Your groups do not get them.
+   *
+   * @default - none
+   */
+  readonly tags?: Record<string, string>;
+}
+
+/** An EKS cluster, defined or imported. The `ICluster` of aws-eks is one, and so is that of aws-eks-v2. */
+export interface IEksCluster extends IResource {
+  /** The cluster's name. */
+  readonly clusterName: string;
+}
+
+/** All that a NodeLifecycle takes: its properties, with `cluster` as another way to say which cluster. */
+export interface NodeLifecycleOptions extends Omit<NodeLifecycleProps, 'clusterName'> {
+  /**
+   * The name or the ARN of the EKS cluster, in this account and region.
+   *
+   * @default - the name of `cluster`, which is then required
+   */
+  readonly clusterName?: string;
+
+  /**
+   * The cluster. The construct is deployed after it, and synth refuses one that the functions could not use.
+   *
+   * @default - the cluster of `clusterName`, which is then required
+   */
+  readonly cluster?: IEksCluster;
 }

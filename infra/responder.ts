@@ -181,6 +181,9 @@ export class Responder extends Construct {
       [ENV.rotateMachine]: this.rotateMachine,
     };
     const sweeper = new Sweeper(this, 'Sweeper', { ...shared, role, machines, settings });
+    if (config.monitoring?.alarms === false && config.monitoring.dashboard === false) {
+      sweeper.function.addEnvironment(ENV.quiet, '1');
+    }
     atSynth(this, () => this.#prepareRotations(sweeper, rotation.handler, settings(), props.groups()));
 
     this.groupRights = [

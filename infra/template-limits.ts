@@ -1,6 +1,7 @@
 // CloudFormation's limits on a template. CDK reports too many resources with a stack trace, and only warns of the size.
 import { CfnResource, STACK_RESOURCE_LIMIT_CONTEXT, Stack } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
+import type { CommonSettings } from './common-settings.ts';
 import { InputError } from './config/input-error.ts';
 import type { Group, GroupProps } from './group.ts';
 import { hookMetadata } from './settings.ts';
@@ -31,26 +32,29 @@ function bytesOf({ key, settings, warmPool }: GroupProps, path: string): number 
   return GROUP_BYTES + (warmPool ? POOL_BYTES : 0) + MENTIONS * (key.length + path.length) + 2 * metadata.length;
 }
 
-function sizeProblem(lifecycle: IConstruct, groups: readonly Group[]): string | undefined {
+function sizeProblem(lifecycle: IConstruct, groups: readonly Group[], common: CommonSettings): string | undefined {
   const stack = Stack.of(lifecycle);
   const path = lifecycle.node.path.slice(stack.node.path.length);
   const bytes = groups
     .filter(({ props: { resource } }) => !resource || Stack.of(resource) === stack)
-    .reduce((sum, { props }) => sum + bytesOf(props, path), FIXED_BYTES);
+    .reduce((sum, { props }) => sum + bytesOf(props, path), FIXED_BYTES + common.bytes);
   if (bytes <= MOST_BYTES) return undefined;
   return (
     `could take ${Math.ceil(bytes / 1000)} KB, and CloudFormation allows a template 1 MB, so manage fewer ` +
-    'groups or shorten startupTaints and requiredLabels, which every hook carries'
+    'groups or shorten startupTaints and requiredLabels, which every hook carries' +
+    (common.bytes > 0
+      ? `, or shorten tags and permissionsBoundary, which take ${Math.ceil(common.bytes / 1000)} KB`
+      : '')
   );
 }
 
 /** Refuses, at synth, a stack that CloudFormation would not take. */
-export function requireRoomInTemplate(lifecycle: IConstruct, groups: readonly Group[]): void {
+export function requireRoomInTemplate(lifecycle: IConstruct, groups: readonly Group[], common: CommonSettings): void {
   const stack = Stack.of(lifecycle);
   // A validation runs after CDK has added its own resource. It throws, as CDK would wrap what it returns.
   lifecycle.node.addValidation({
     validate(): string[] {
-      const problem = resourcesProblem(stack) ?? sizeProblem(lifecycle, groups);
+      const problem = resourcesProblem(stack) ?? sizeProblem(lifecycle, groups, common);
       if (problem) throw new InputError(`With ${groups.length} groups, the stack ${stack.node.path} ${problem}.`);
       return [];
     },

@@ -17,7 +17,13 @@ export function warnOf(message: string, error: unknown): undefined {
   logger.warn(message, { reason: describeError(error) });
 }
 
+/** What says only that all is well. CloudWatch charges for each hour in which a metric has a value, even zero. */
+function isStanding(name: MetricName, value: number): boolean {
+  return name === 'Sweeps' || value === 0;
+}
+
 /** Records one value. It is published when the invocation ends. */
 export function measure(name: MetricName, value = 1): void {
+  if (process.env[ENV.quiet] && isStanding(name, value)) return;
   metrics.addMetric(name, name.endsWith('Seconds') ? 'Seconds' : 'Count', value);
 }

@@ -1,12 +1,13 @@
 import { InputError } from './input-error.ts';
+import { disagreements, placeOf } from './places.ts';
 import { type Config, parseConfig } from './schema.ts';
+import { claimsOfConfig } from './written-arns.ts';
 import { readConfigFile } from './yaml-file.ts';
 
 const FORMS = `  npx cdk deploy -c clusterName=prod -c groups=workers,batch
   npx cdk deploy -c config=lifecycle.yaml`;
 
-/** The app's config, from the context keys `clusterName` and `groups`, or from the file that `config` names. */
-export function configFromContext(context: (key: string) => unknown): Config {
+function readContext(context: (key: string) => unknown): Config {
   const [file, clusterName, groups] = ['config', 'clusterName', 'groups'].map(context);
   if (file) {
     if (clusterName !== undefined || groups !== undefined) {
@@ -16,4 +17,19 @@ export function configFromContext(context: (key: string) => unknown): Config {
   }
   if (!clusterName) throw new InputError(`Say which cluster to manage, in one of two ways:\n${FORMS}`);
   return parseConfig({ clusterName, groups }, 'the context values');
+}
+
+/**
+ * The app's config, from the context keys `clusterName` and `groups`, or from the file that `config` names. The app's
+ * stack names no environment, so its ARNs are held to the one that the CDK CLI says it points at.
+ */
+export function configFromContext(context: (key: string) => unknown, env: NodeJS.ProcessEnv = process.env): Config {
+  const config = readContext(context);
+  const target = placeOf({ account: env.CDK_DEFAULT_ACCOUNT, region: env.CDK_DEFAULT_REGION });
+  const problems = disagreements([{ subject: "the CDK CLI's target", ...target }, ...claimsOfConfig(config)]);
+  if (problems.length === 0) return config;
+  throw InputError.listing(
+    'these ARNs here. Change them, or point the CLI there with --profile or AWS_REGION',
+    problems,
+  );
 }

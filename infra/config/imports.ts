@@ -24,12 +24,18 @@ function importNetwork(scope: Construct, network: NetworkConfig): Partial<NodeLi
 
 /** The props that a config file stands for. Its ARNs and ids are imported as they are, with no look-up. */
 export function propsFromConfig(stack: Construct, config: Config): NodeLifecycleProps {
-  const { beforeDrain, afterDrain, launchCheck, notifications, network, ...shared } = config;
+  const { beforeDrain, afterDrain, launchCheck, notifications, network, arns, ...shared } = config;
   const scope = new Construct(stack, 'Imports');
   const step = (id: string, functionArn?: string): IFunction | undefined =>
     functionArn ? LambdaFunction.fromFunctionAttributes(scope, id, { functionArn, skipPermissions: true }) : undefined;
   return {
     ...shared,
+    // As they were written, so that the construct holds them to the stack's account and region.
+    clusterName: arns?.cluster ?? config.clusterName,
+    groups: config.groups?.map((group, index) => {
+      const name = arns?.groups[index];
+      return name ? { ...group, name } : group;
+    }),
     beforeDrain: step('BeforeDrain', beforeDrain),
     afterDrain: step('AfterDrain', afterDrain),
     launchCheck: step('LaunchCheck', launchCheck),

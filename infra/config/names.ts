@@ -54,6 +54,12 @@ export const topicArn: z.ZodType<string> = text(
   "a standard topic's ARN, such as arn:aws:sns:us-east-1:111122223333:alerts",
 );
 
+/** A managed policy's name, with its path or without, or its ARN. */
+export const policy: z.ZodType<string> = text(
+  /^(arn:[\w-]+:iam::(\d{12}|aws):policy\/|(?!arn:)\/?)([!-.0-~][!-~]{0,509}\/)?[\w+=,.@-]{1,128}$/,
+  "a managed policy's name or ARN, such as boundary, team/boundary or arn:aws:iam::111122223333:policy/boundary",
+);
+
 /** The address of a page, to which a heading's anchor is added. An alarm's description has room for this much. */
 export const pageUrl: z.ZodType<string> = text(
   /^https?:\/\/[\w.~:/?@!&()*+,;=%-]{1,500}$/,

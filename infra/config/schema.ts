@@ -4,14 +4,18 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { z } from 'zod';
 import type { GroupOptions } from '../options.ts';
-import type { NodeLifecycleProps } from '../props.ts';
+import type { IEksCluster, NodeLifecycleOptions, NodeLifecycleProps } from '../props.ts';
 import { type Contradiction, inConfig, inOptions } from './contradictions.ts';
 import { drain, launch, warmPool } from './group-settings.ts';
-import { parseInput } from './input-error.ts';
-import { clusterName, ec2Id, functionArn, groupName, pageUrl, topicArn } from './names.ts';
+import { InputError, parseInput } from './input-error.ts';
+import { monitoring } from './monitoring.ts';
+import { clusterName, ec2Id, functionArn, groupName, pageUrl, policy, topicArn } from './names.ts';
+import { disagreements } from './places.ts';
 import { rotation } from './rotation.ts';
+import { tags } from './tags.ts';
 import { block, boolean, list, optional, Problem, quote, value } from './values.ts';
 import { workloads } from './workloads.ts';
+import { claimsOfConfig, type WrittenArns, writtenArns } from './written-arns.ts';
 
 type Reference = 'beforeDrain' | 'afterDrain' | 'launchCheck' | 'notifications';
 
@@ -27,6 +31,8 @@ export interface Config
   extends Omit<NodeLifecycleProps, Reference | 'vpc' | 'vpcSubnets' | 'securityGroups'>,
     Readonly<Partial<Record<Reference, string>>> {
   readonly network?: NetworkConfig;
+  /** No key of the file. `clusterName` and `groups` hold names, and this the ARNs that were written for any. */
+  readonly arns?: WrittenArns;
 }
 
 const isBlock = (input: unknown): input is object => typeof input === 'object' && input !== null;
@@ -70,6 +76,9 @@ const sharedKeys = {
   rotation: groupKeys.rotation,
   runbookUrl: optional(pageUrl, 'Where your team reads a copy of docs/runbook.md. Alarms and messages link to it'),
   installRbac: optional(boolean, 'The deployment installs the ClusterRole and its binding. Default: true'),
+  monitoring: optional(monitoring, 'The alarms, the dashboard and the logs'),
+  permissionsBoundary: optional(policy, "A managed policy's name or ARN, as the boundary of every role"),
+  tags: optional(tags, 'Tags for every resource that takes them, but not for your groups'),
 };
 
 const ids = (prefix: string): z.ZodType<string[]> =>
@@ -97,27 +106,41 @@ export const configSchema: z.ZodType<Config> = refusing(
   inConfig,
 ).transform(({ $schema: _forEditors, ...config }) => config);
 
-/** One of CDK's interfaces, known by one of its members. */
-function construct<T>(member: keyof T & string, type: string): z.ZodType<T> {
+/** One of CDK's interfaces, known by some of its members. */
+function construct<T>(members: (keyof T & string)[], type: string): z.ZodType<T> {
   return value({}, (input) =>
-    isBlock(input) && member in input ? (input as T) : new Problem(`must be an ${type}, and is ${quote(input)}`),
+    isBlock(input) && members.every((member) => member in input)
+      ? (input as T)
+      : new Problem(`must be an ${type}, and is ${quote(input)}`),
   );
 }
 
-const step = optional(construct<IFunction>('functionArn', 'IFunction'));
+const step = optional(construct<IFunction>(['functionArn'], 'IFunction'));
+
+/** The type says a string, as jsii allows no union. Untyped code may well give the policy itself, as CDK's Role takes it. */
+const policyOrArn = z.preprocess(
+  (input) => (input as { managedPolicyArn?: unknown }).managedPolicyArn ?? input,
+  policy,
+);
 
 const propsSchema = refusing(
   block({
     ...sharedKeys,
+    clusterName: optional(clusterName),
+    cluster: optional(construct<IEksCluster>(['clusterName', 'node'], 'ICluster')),
+    permissionsBoundary: optional(policyOrArn),
     beforeDrain: step,
     afterDrain: step,
     launchCheck: step,
-    notifications: optional(construct<ITopic>('topicArn', 'ITopic')),
-    vpc: optional(construct<IVpc>('vpcId', 'IVpc')),
+    notifications: optional(construct<ITopic>(['topicArn'], 'ITopic')),
+    vpc: optional(construct<IVpc>(['vpcId'], 'IVpc')),
     vpcSubnets: optional(z.custom<SubnetSelection>(isBlock, 'must be a SubnetSelection')),
-    securityGroups: optional(z.array(construct<ISecurityGroup>('securityGroupId', 'ISecurityGroup'))),
+    securityGroups: optional(z.array(construct<ISecurityGroup>(['securityGroupId'], 'ISecurityGroup'))),
   }),
   (props) => [
+    ...(props.clusterName === undefined && props.cluster === undefined
+      ? [{ path: ['clusterName'], message: 'is required, unless cluster is set' }]
+      : []),
     ...inConfig(props),
     ...(props.notifications?.fifo
       ? [{ path: ['notifications'], message: 'must be a standard topic, since alarms cannot publish to a FIFO one' }]
@@ -130,11 +153,16 @@ const propsSchema = refusing(
 
 /** Checks a config file's contents. `subject` names them in the message. */
 export function parseConfig(input: unknown, subject: string): Config {
-  return parseInput(configSchema, input, subject);
+  const parsed = parseInput(configSchema, input, subject);
+  const arns = writtenArns(input);
+  const config = arns ? { ...parsed, arns } : parsed;
+  const problems = disagreements(claimsOfConfig(config));
+  if (problems.length > 0) throw InputError.listing(subject, problems);
+  return config;
 }
 
 /** Checks a construct's props. */
-export function parseProps(input: unknown, subject: string): NodeLifecycleProps {
+export function parseProps(input: unknown, subject: string): NodeLifecycleOptions {
   return parseInput(propsSchema, input, subject);
 }
 

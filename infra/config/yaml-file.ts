@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { type Document, parseAllDocuments } from 'yaml';
+import { type Document, isAlias, isMap, isScalar, parseAllDocuments, Scalar, visit } from 'yaml';
 import { InputError } from './input-error.ts';
 
 const LARGEST_FILE_BYTES = 1_000_000;
@@ -59,7 +59,25 @@ export function readYamlFile(path: string, { read = readText, convert = toValue 
   throw new InputError(`Cannot use ${path}: ${problem}.`);
 }
 
+/** A tag is text, so `1.30` and `007` keep the spelling that YAML's numbers would lose. */
+function withTagsAsWritten(document: Document): unknown {
+  const resolved = (node: unknown): unknown => (isAlias(node) ? node.resolve(document) : node);
+  const asWritten = (node: unknown): unknown => {
+    const scalar = resolved(node);
+    if (!isScalar(scalar) || !['number', 'boolean'].includes(typeof scalar.value)) return node;
+    return Object.assign(new Scalar(scalar.source), { anchor: scalar === node ? scalar.anchor : undefined });
+  };
+  visit(document, {
+    Pair(_index, { key, value }) {
+      const tags = isScalar(key) && key.value === 'tags' ? resolved(value) : undefined;
+      for (const tag of isMap(tags) ? tags.items : [])
+        [tag.key, tag.value] = [asWritten(tag.key), asWritten(tag.value)];
+    },
+  });
+  return document.toJS();
+}
+
 /** The contents of a config file. */
 export function readConfigFile(path: string): unknown {
-  return readYamlFile(path, { read: readConfigText });
+  return readYamlFile(path, { read: readConfigText, convert: withTagsAsWritten });
 }

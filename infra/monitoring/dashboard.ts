@@ -54,7 +54,10 @@ export function createDashboard(scope: Construct, props: DashboardProps): Dashbo
   return new Dashboard(scope, 'Dashboard', {
     widgets: [
       [new TextWidget({ markdown: heading, width: FULL_WIDTH, height: 2 })],
-      [new AlarmStatusWidget({ title: 'Alarms', alarms, width: FULL_WIDTH, height: 4 })],
+      // CloudWatch refuses this widget when it has no alarm.
+      ...(alarms.length > 0
+        ? [[new AlarmStatusWidget({ title: 'Alarms', alarms, width: FULL_WIDTH, height: 4 })]]
+        : []),
       [
         graph('Went well', outcomes(true)),
         graph('Needs attention', outcomes(false), failures.broke, failures.retained, failures.unverified),

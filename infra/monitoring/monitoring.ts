@@ -17,13 +17,14 @@ const PACKAGED_RUNBOOK = 'docs/runbook.md';
 
 /** What shows an operator what happened. It watches each machine, rule and log under `scope`, so create it last. */
 export class Monitoring extends Construct {
-  readonly alarms: Alarm[];
+  readonly alarms: Alarm[] = [];
   /** The machine that publishes messages, where there is a topic. */
   readonly notifyMachine?: StateMachine;
 
   constructor(scope: Construct, id: string, config: NodeLifecycleProps) {
     super(scope, id);
     const { clusterName, notifications: topic, runbookUrl: runbook = PACKAGED_RUNBOOK } = config;
+    const { alarms: hasAlarms = true, dashboard: hasDashboard = true } = config.monitoring ?? {};
     const watched = scope.node.children.filter((part) => part !== this);
     const parts = watched.flatMap((part) => part.node.findAll());
     const machines = parts.filter((part) => part instanceof StateMachine);
@@ -31,25 +32,28 @@ export class Monitoring extends Construct {
     const metric = metricsOf(clusterName);
 
     const deadLetters = eventQueue(this, 'DeadLetters');
-    const failures = new Failures(this, 'Failures', machines);
-    const notifier = topic && new Notifier(this, 'Notifier', { topic, clusterName, machines, runbook });
+    const failures = hasAlarms || hasDashboard ? new Failures(this, 'Failures', machines) : undefined;
+    const notifier = topic && new Notifier(this, 'Notifier', { topic, clusterName, machines, runbook, hasAlarms });
     this.notifyMachine = notifier?.machine;
     // A new schedule can fire before it may invoke its function, and that event would hold the alarm for 14 days.
     for (const policy of catchUndelivered(deadLetters, scope)) policy.node.addDependency(...watched);
 
-    const undelivered = [deadLetters.metricApproximateNumberOfMessagesVisible()];
-    if (notifier) undelivered.push(notifier.machine.metricFailed());
-    this.alarms = createAlarms(this, { clusterName, metric, failures, undelivered, runbook, topic });
-    // The sweeper gets its start on the alarm that misses it, and is deleted after it.
-    this.node.findChild('SweeperSilent').node.addDependency(...watched);
-    const { alarms } = this;
-    const { dashboardName } = createDashboard(this, { clusterName, metric, failures, alarms, logGroupNames, runbook });
+    if (failures && hasAlarms) {
+      const undelivered = [deadLetters.metricApproximateNumberOfMessagesVisible()];
+      if (notifier) undelivered.push(notifier.machine.metricFailed());
+      this.alarms = createAlarms(this, { clusterName, metric, failures, undelivered, runbook, topic });
+      // The sweeper gets its start on the alarm that misses it, and is deleted after it.
+      this.node.findChild('SweeperSilent').node.addDependency(...watched);
+    }
 
     const link = consoleLinks(this);
-    new CfnOutput(this, 'DashboardUrl', {
-      description: 'The dashboard',
-      value: link('cloudwatch', `dashboards:name=${dashboardName}`),
-    });
+    if (failures && hasDashboard) {
+      const shown = { clusterName, metric, failures, alarms: this.alarms, logGroupNames, runbook };
+      new CfnOutput(this, 'DashboardUrl', {
+        description: 'The dashboard',
+        value: link('cloudwatch', `dashboards:name=${createDashboard(this, shown).dashboardName}`),
+      });
+    }
     for (const { node, stateMachineArn } of machines) {
       new CfnOutput(this, `${node.id}MachineUrl`, {
         description: `The executions of the ${node.id.toLowerCase()} machine`,

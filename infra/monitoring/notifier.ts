@@ -21,6 +21,8 @@ export interface NotifierProps {
   readonly machines: readonly IStateMachine[];
   /** The runbook's address. */
   readonly runbook: string;
+  /** Whether alarms publish to the topic too. */
+  readonly hasAlarms: boolean;
 }
 
 /**
@@ -31,7 +33,7 @@ export interface NotifierProps {
 export class Notifier extends Construct {
   readonly machine: StateMachine;
 
-  constructor(scope: Construct, id: string, { topic, clusterName, machines, runbook }: NotifierProps) {
+  constructor(scope: Construct, id: string, { topic, clusterName, machines, runbook, hasAlarms }: NotifierProps) {
     super(scope, id);
     this.machine = machine(
       this,
@@ -51,12 +53,12 @@ export class Notifier extends Construct {
       eventPattern: failuresOf(machines),
       targets: [new SfnStateMachine(this.machine)],
     });
-    if (topic.masterKey) this.#grantOn(topic.masterKey);
+    topic.masterKey?.grant(this.machine, ...KEY_ACTIONS);
+    if (topic.masterKey && hasAlarms) this.#admitAlarms(topic.masterKey);
   }
 
   /** Alarms publish as CloudWatch, which only the key's own policy can admit. CDK skips that for an imported key. */
-  #grantOn(key: IKey): void {
-    key.grant(this.machine, ...KEY_ACTIONS);
+  #admitAlarms(key: IKey): void {
     key.addToResourcePolicy(
       new PolicyStatement({
         principals: [new ServicePrincipal('cloudwatch.amazonaws.com')],

@@ -129,6 +129,34 @@ describe('the largest config that synth accepts fits every limit, and one more g
 });
 
 test.each([
+  ['long names', 104, { nameLength: 21 }],
+  ['the longest names', 9, { nameLength: 255 }],
+  ['the longest steps', 167, { ...steps(`:${'a'.repeat(128)}`), nameLength: 8 }],
+  ['the most labels and steps', 119, { ...steps(), launch: MOST_LABELS }],
+])("with monitoring off, the sweeper's environment still fits %s", (_what, count, options) => {
+  expectToFit(configOf(count, { ...EVERY_OPTION, ...options, monitoring: { alarms: false, dashboard: false } }));
+});
+
+describe('with tags and a boundary', () => {
+  const tagsOf = (count, length, letter = 'v') =>
+    Object.fromEntries(Array.from({ length: count }, (_, n) => [`k${n}`, letter.repeat(length)]));
+  const permissionsBoundary = `${'p'.repeat(500)}/${'b'.repeat(128)}`;
+
+  test.each([
+    ['many short tags', 76, tagsOf(50, 1)],
+    ['long tags of wide characters', 52, tagsOf(8, 256, '語')],
+  ])('%s leave room for %i groups', (_what, count, tags) => {
+    const options = { ...EVERY_OPTION, tags, permissionsBoundary, group: { launch: MOST_LABELS } };
+    expectToFit(configOf(count, options));
+    expect(() => synthesize(configOf(count + 1, options))).toThrow(/1 MB.*shorten tags/);
+  });
+
+  test('tags that fill the template by themselves are refused', () => {
+    expect(() => synthesize(configOf(1, { tags: tagsOf(50, 256, '語') }))).toThrow(/1 MB.*shorten tags/);
+  });
+});
+
+test.each([
   [20, 15],
   [6, 255],
 ])("%i names of %i characters, the most that go in a role's own policies, fit them", (count, nameLength) => {

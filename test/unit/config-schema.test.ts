@@ -51,6 +51,8 @@ test.each([
   ...['30s', 366].map((maxAge) => ({ rotation: { maxAge } })),
   { launchCheck: 'arn:aws:lambda:us-east-1:111122223333:function:f:live' },
   { network: { vpcId: 'vpc-1', subnetIds: ['subnet-1'] } },
+  ...['30d', '1y', '10y', 86_400, 'unlimited'].map((logRetention) => ({ monitoring: { alarms: false, logRetention } })),
+  { permissionsBoundary: 'team/boundary', tags: { team: 'platform', cost: 42, live: true } },
   { drain: { replaceFirst: true }, groups: [{ name: 'a', drain: { replaceFirst: false } }] },
   {
     workloads: [
@@ -96,6 +98,10 @@ test.each([
     { namespace: 'a', deadline: 60 },
   ].map((rule) => ({ workloads: [rule] })),
   { notifications: 'alerts' },
+  ...[30, '4y', 0].map((logRetention) => ({ monitoring: { logRetention } })),
+  { permissionsBoundary: 'arn:aws:iam::111122223333:role/boundary' },
+  { tags: ['team'] },
+  { tags: { team: null } },
   { network: { vpcId: 'vpc-1' } },
   { network: { vpcId: 'vpc-1', subnetIds: [] } },
 ])('it and the parser refuse %j', (config) => expect(verdicts(config)).toEqual([false, false]));

@@ -197,7 +197,10 @@ test.each([
     { groups: [{ name: 'a', warmPool: { minSize: '2', state: 'Stopped' } }] },
     { groups: [{ name: 'a', warmPool: { minSize: 2, state: 'stopped' } }] },
   ],
-])('%j means the same as its clean form', (typed, clean) => expect(parse(typed)).toEqual(parse(clean)));
+])('%j means the same as its clean form', (typed, clean) => {
+  const { arns: _written, ...config } = parse(typed);
+  expect(config).toEqual(parse(clean));
+});
 
 test("a group's keys override the stack's one by one", () => {
   const config = parse({
