@@ -1,5 +1,6 @@
-// The findings of cdk-nag's AwsSolutions pack that we accept. CDK itself records these, so cdk-nag is no dependency.
-import { Validations } from 'aws-cdk-lib';
+// The findings of cdk-nag's AwsSolutions pack that we accept. They are only recorded, so cdk-nag is no dependency.
+import * as cdk from 'aws-cdk-lib';
+import { AspectPriority, Aspects, CfnResource } from 'aws-cdk-lib';
 import { Policy, Role } from 'aws-cdk-lib/aws-iam';
 import { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Queue } from 'aws-cdk-lib/aws-sqs';
@@ -46,9 +47,35 @@ const EXCEPTIONS: readonly Exception[] = [
   },
 ];
 
+/** Where cdk-nag 3 looks for exceptions. The oldest versions of CDK that we support have no such class. */
+interface WithValidations {
+  readonly Validations?: { of(scope: IConstruct): { acknowledge?(rule: { id: string; reason: string }): void } };
+}
+
+/** A pack of cdk-nag 2 is an aspect, and one of cdk-nag 3 is not. */
+function isCheckedByNag2(resource: IConstruct): boolean {
+  return resource.node.scopes.some((scope) => Aspects.of(scope).all.some((aspect) => 'readPackName' in aspect));
+}
+
+/** cdk-nag 2 reads a resource's metadata. That is part of the template, so only an app that uses it gets any. */
+function suppressForNag2(scope: IConstruct, accepted: ReadonlyMap<IConstruct, readonly Exception[]>): void {
+  const visit = (resource: IConstruct): void => {
+    if (!CfnResource.isCfnResource(resource)) return;
+    const ours = new Set(resource.node.scopes.flatMap((part) => accepted.get(part) ?? []));
+    if (ours.size === 0 || !isCheckedByNag2(resource)) return;
+    const theirs: unknown[] = resource.getMetadata('cdk_nag')?.rules_to_suppress ?? [];
+    const added = [...ours].map(({ id, reason }) => ({ id, reason }));
+    resource.addMetadata('cdk_nag', { rules_to_suppress: [...theirs, ...added] });
+  };
+  Aspects.of(scope).add({ visit }, { priority: AspectPriority.MUTATING });
+}
+
 /** Acknowledges each exception on the parts that are under `scope` now, so that none covers what a user adds there. */
 export function acknowledgeExceptions(scope: IConstruct): void {
-  for (const part of scope.node.findAll()) {
-    for (const { id, on, reason } of EXCEPTIONS) if (on(part)) Validations.of(part).acknowledge({ id, reason });
+  const accepted = new Map(scope.node.findAll().map((part) => [part, EXCEPTIONS.filter(({ on }) => on(part))]));
+  suppressForNag2(scope, accepted);
+  const { Validations } = cdk as WithValidations;
+  for (const [part, exceptions] of accepted) {
+    for (const { id, reason } of exceptions) Validations?.of(part).acknowledge?.({ id, reason });
   }
 }
