@@ -1,4 +1,4 @@
-// Bundles the handlers, the construct and the app into dist/, unless they are up to date.
+// Bundles the handlers, the construct, the app and the command into dist/, unless they are up to date.
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -10,7 +10,7 @@ const DIST = join(ROOT, 'dist');
 const STAMP = join(DIST, 'sources.sha256');
 
 function hashSources() {
-  const sources = ['functions', 'infra', 'statemachines'].flatMap((folder) =>
+  const sources = ['cli', 'functions', 'infra', 'statemachines'].flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true })
       .filter((file) => file.endsWith('.ts'))
       .map((file) => join(folder, file)),
@@ -68,7 +68,7 @@ async function build() {
   // CommonJS, because both kinds of app can load that on Node 20.
   const construct = await esbuild.build({
     ...shared,
-    entryPoints: ['infra/index.ts', 'infra/app.ts'],
+    entryPoints: { index: 'infra/index.ts', app: 'infra/app.ts', cli: 'cli/main.ts' },
     format: 'cjs',
     external: ['aws-cdk-lib', 'constructs'],
     define: { 'import.meta.dirname': '__dirname' },

@@ -1,4 +1,5 @@
 // Creates, updates and deletes each type of resource in the stand-in, from its resolved properties.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
@@ -19,7 +20,7 @@ interface FunctionProperties {
   readonly Runtime: string;
   readonly Role: string;
   readonly Handler: string;
-  readonly Code: { readonly S3Key: string };
+  readonly Code: { readonly S3Bucket: string; readonly S3Key: string };
   readonly Timeout?: number;
   readonly MemorySize?: number;
   readonly ReservedConcurrentExecutions?: number;
@@ -74,7 +75,9 @@ const lambdaFunction: ResourceType<FunctionProperties> = {
       throw new ResourceFailure('its environment variables exceed the 4 KB limit');
     }
     const [file, exportName = ''] = properties.Handler.split('.');
-    const asset = `asset.${properties.Code.S3Key.replace(/\.zip$/, '')}`;
+    const { S3Bucket, S3Key } = properties.Code;
+    const asset = S3Bucket.startsWith('cdk-') ? `asset.${S3Key.replace(/\.zip$/, '')}` : join(S3Bucket, S3Key);
+    if (!existsSync(join(directory, asset))) throw new ResourceFailure(`there is no s3://${S3Bucket}/${S3Key}`);
     const name = properties.FunctionName ?? id;
     const Arn = arn('lambda', `function:${name}`);
     cloud.lambda.putFunction({

@@ -19,17 +19,32 @@ export type Shortcut = (given: unknown, create: () => Promise<Attributes>) => Pr
 /** By logical id, each after those that it depends on. */
 type Resources = Map<string, Deployed>;
 
-function dependenciesOf({ Properties, DependsOn = [] }: Resource): string[] {
+/** The value of each of the template's parameters. */
+function parametersOf({ template: { Parameters = {} }, parameters = {} }: Assembly): Map<string, string> {
+  const unknown = Object.keys(parameters).find((name) => !(name in Parameters));
+  if (unknown) throw new Error(`The template has no parameter ${unknown}`);
+  return new Map(
+    Object.entries(Parameters).map(([name, { Default }]) => {
+      const value = parameters[name] ?? Default;
+      if (value === undefined) throw new Error(`The parameter ${name} must have a value`);
+      return [name, value];
+    }),
+  );
+}
+
+function dependenciesOf({ Properties, DependsOn = [] }: Resource, parameters: Map<string, string>): string[] {
   const ids = [DependsOn].flat();
   resolveIntrinsics(Properties, (id) => {
-    ids.push(id);
+    if (!parameters.has(id)) ids.push(id);
     return '';
   });
   return ids;
 }
 
-function inOrder(resources: Record<string, Resource>): [string, Resource, string[]][] {
-  const pending = new Map(Object.entries(resources).map(([id, resource]) => [id, dependenciesOf(resource)]));
+function inOrder(resources: Record<string, Resource>, parameters: Map<string, string>): [string, Resource, string[]][] {
+  const pending = new Map(
+    Object.entries(resources).map(([id, resource]) => [id, dependenciesOf(resource, parameters)]),
+  );
   const ordered: [string, Resource, string[]][] = [];
   while (pending.size > 0) {
     const next = [...pending].find(([, needs]) => needs.every((id) => id in resources && !pending.has(id)));
@@ -70,16 +85,18 @@ export class Stack {
   }
 
   /** Creates and updates, then cleans up what was removed or replaced. A failure rolls everything back. */
-  async deploy({ template, directory, commit }: Assembly, shortcut?: Shortcut): Promise<Outcome> {
+  async deploy(assembly: Assembly, shortcut?: Shortcut): Promise<Outcome> {
+    const { template, directory, commit } = assembly;
+    const parameters = parametersOf(assembly);
     const before = this.#resources;
     const after: Resources = new Map();
     const lookUp = (id: string, attribute: string): string => {
-      const value = after.get(id)?.attributes[attribute];
+      const value = parameters.get(id) ?? after.get(id)?.attributes[attribute];
       if (value === undefined) throw new Error(`The testbed does not know ${id}.${attribute}`);
       return value;
     };
 
-    for (const [id, { Type: type, Properties = {} }, dependencies] of inOrder(template.Resources)) {
+    for (const [id, { Type: type, Properties = {} }, dependencies] of inOrder(template.Resources, parameters)) {
       const old = before.get(id);
       const wanted = { id, type, properties: resolveIntrinsics(Properties, lookUp), dependencies, directory, commit };
       const put = async (): Promise<Attributes> => resourceType(type).put(wanted.properties, this.#site(wanted), old);

@@ -11,8 +11,14 @@ export interface Resource {
 
 /** What `cdk deploy` would send: a template, and a folder with its assets. */
 export interface Assembly {
-  readonly template: { readonly Resources: Record<string, Resource> };
+  readonly template: {
+    readonly Parameters?: Record<string, { readonly Default?: string }>;
+    readonly Resources: Record<string, Resource>;
+  };
+  /** CDK's assets, or the unpacked zips of an export, each at `<bucket>/<key>`. */
   readonly directory: string;
+  /** Values for the template's parameters. */
+  readonly parameters?: Readonly<Record<string, string>>;
   /** The full id of the commit that built it. The working tree's has none. */
   readonly commit?: string;
 }
