@@ -29,8 +29,9 @@ const functionsOf = ({ Resources }) =>
   Object.entries(Resources).filter(([, it]) => it.Type === 'AWS::Lambda::Function');
 const zipNameOf = ({ Properties }) => Properties.Code.S3Key['Fn::Join'][1][1];
 
-function withoutCode({ Parameters: _parameters, Rules: _rules, ...template }) {
+function withoutCode({ Parameters: _parameters, ...template }) {
   const copy = structuredClone(template);
+  delete copy.Rules.CheckBootstrapVersion;
   for (const [, { Properties }] of functionsOf(copy)) delete Properties.Code;
   return copy;
 }
@@ -47,7 +48,7 @@ test("the template is the app's, but for where the code is", () => {
 
 test("it needs nothing of CDK's bootstrap, and no capability but CAPABILITY_IAM", () => {
   expect(Object.keys(exported.template.Parameters)).toEqual(['CodeBucket', 'CodePrefix']);
-  const named = /bootstrap|hnb659fds|"(Rules|Transform|RoleName|ManagedPolicyName)":/i;
+  const named = /bootstrap|hnb659fds|"(Transform|RoleName|ManagedPolicyName)":/i;
   expect(JSON.stringify(exported.template).match(named)).toBeNull();
 });
 
