@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { readConfigFile } from '../../infra/config/yaml-file.ts';
 import { NodeLifecycle } from '../../infra/index.ts';
-import { scratch } from '../support/command.ts';
+import { ROOT, scratch } from '../support/command.ts';
+import { exportIn } from '../support/export.ts';
 import { REGIONS, templateIn } from '../support/full-machines.ts';
 import { fullLifecycle } from '../support/full-stack.ts';
 import { idsOf } from '../support/groups.ts';
@@ -44,6 +46,22 @@ describe.each([
 
   test('made for no region, in all of those', async () => {
     expect(await findingsIn(templateIn(undefined, fill), REGIONS)).toEqual([]);
+  });
+});
+
+describe('cfn-lint on an export', () => {
+  test.each([
+    ['the smallest, in every region', { clusterName: 'prod', groups: ['a'] }, REGIONS],
+    ["the fullest, in its ARNs' region", readConfigFile(join(ROOT, 'test/fixtures/full-config.yaml')), ['us-east-1']],
+  ])('passes %s', async (_size, config, regions) => {
+    const { template } = await exportIn(scratch(), config);
+    expect(await findingsIn(template, regions)).toEqual([]);
+  });
+
+  test("finds that the bucket's parameter is missing", async () => {
+    const { template } = await exportIn(scratch(), { clusterName: 'prod', groups: ['a'] });
+    delete template.Parameters.CodeBucket;
+    expect(await findingsIn(template, ['us-east-1'])).toContainEqual(expect.stringContaining('Code.S3Bucket'));
   });
 });
 

@@ -13,3 +13,6 @@ dependencies:
   - cfn-lint=1.47.1
   - aws-sam-translator=1.107.0
   - ruff=0.16.9
+  # They read the exported Terraform module. The provider is loaded from here, so OpenTofu downloads nothing.
+  - opentofu=1.11.5
+  - terraform-provider-aws=6.46.0

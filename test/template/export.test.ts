@@ -86,6 +86,12 @@ test('--json lists the files', () => {
   });
 });
 
+test("synth's warnings reach the user", async () => {
+  const { status, stdout, stderr } = await tryExport(scratch(), { clusterName: 'prod' }, { args: ['--json'] });
+  expect([status, stderr]).toEqual([0, expect.stringContaining('Warning: No group is managed')]);
+  expect(JSON.parse(stdout).warnings).toEqual([expect.stringContaining('No group is managed')]);
+});
+
 test.each([
   ['the config', { clusterName: 'prod', group: ['a'] }, 'Did you mean groups?'],
   ['synth', { clusterName: 'prod', groups: Array.from({ length: 260 }, (_, n) => `g${n}`) }, 'fewer groups'],
