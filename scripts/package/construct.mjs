@@ -30,8 +30,8 @@ export function synthesizeExample(project, format) {
 }
 
 /**
- * Our source compiles against the project's CDK. That finds a newer member on a path that no example takes, and a newer
- * type in our declarations, which `skipLibCheck` hides from the example.
+ * Our source compiles against the project's CDK and Node 20's JavaScript. That finds a newer member on a path that no
+ * example takes, and a newer type in our declarations, which `skipLibCheck` hides from the example.
  */
 export function compileSource(project) {
   const theirs = (path) => [join(project, 'node_modules', path, 'index.d.ts')];
@@ -42,7 +42,7 @@ export function compileSource(project) {
   };
   const config = {
     extends: join(ROOT, 'tsconfig.json'),
-    compilerOptions: { paths, typeRoots: [own('@types')] },
+    compilerOptions: { paths, lib: ['es2023'], typeRoots: [own('@types')] },
     include: [join(ROOT, 'infra'), join(ROOT, 'cli')],
   };
   writeFileSync(join(project, 'source.json'), JSON.stringify(config));
