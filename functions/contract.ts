@@ -1,5 +1,9 @@
 // What the construct, the machines and the handlers must agree on. It has no dependency, so that all three can use it.
+import type { Transition } from './hooks.ts';
+
+export * from './hooks.ts';
 export * from './settings.ts';
+export * from './tag-entries.ts';
 
 /** Our annotations on Nodes. A stored format. Each value is a time, unless it says otherwise. */
 export const ANNOTATIONS = {
@@ -67,14 +71,6 @@ export const ROTATION_TAGS = {
   graceEndsAt: 'eks-node-lifecycle/grace-ends-at',
 } as const;
 
-/** Our two hooks. */
-export type Transition = 'launch' | 'terminate';
-
-/** The name of one of our hooks. Rules match on it, so it holds the cluster's name. */
-export function hookName(clusterName: string, transition: Transition): string {
-  return `eks-node-lifecycle-${clusterName}-${transition}`;
-}
-
 /** Names of the functions' environment variables. */
 export const ENV = {
   clusterName: 'CLUSTER_NAME',
@@ -84,6 +80,8 @@ export const ENV = {
   rbacManifest: 'RBAC_MANIFEST',
   /** The managed groups that are known by name, as a JSON array. The others carry GROUP_TAG. */
   groupNames: 'GROUP_NAMES',
+  /** Set when any entry selects groups by tag. */
+  byTag: 'BY_TAG',
   /** UserSteps, as JSON. */
   userSteps: 'USER_STEPS',
   drainMachine: 'DRAIN_MACHINE_ARN',
@@ -133,9 +131,6 @@ export const REPLACE_FIRST_RULES: readonly ClusterRule[] = [
   { apiGroups: [''], resources: ['pods'], verbs: ['patch'] },
   { apiGroups: ['apps'], resources: ['deployments'], verbs: ['get'] },
 ];
-
-/** Our hooks' heartbeat timeout. AWS holds an instance for 100 times this, up to 48 hours. */
-export const HEARTBEAT_TIMEOUT_SECONDS = 1800;
 
 /**
  * However short `drain.timeout` is, a drain's machine outlasts Lambda for this long, up to the deadline. One invocation
@@ -234,6 +229,11 @@ export interface Notice {
   readonly notice: { readonly instance: string; readonly text: string };
 }
 
+/** The input with which one has it tell of groups that match and lack our hooks. Its text is safe to quote too. */
+export interface SetupNotice {
+  readonly setup: { readonly about: string; readonly text: string };
+}
+
 /** Whether each outcome of a rotation ends its execution as succeeded. */
 export const ROTATION_SUCCEEDS = {
   rotated: true,
@@ -308,6 +308,8 @@ export interface GuardProperties {
   readonly Groups?: readonly string[];
   /** How many groups the app defines. CloudFormation sends numbers as text. */
   readonly AppGroups?: string;
+  /** Present when any entry selects groups by tag. */
+  readonly ByTag?: string;
   /** Changes with the rights that a drain needs, and with its way to the cluster. */
   readonly Access?: unknown;
 }

@@ -1,4 +1,5 @@
 // The part of the contract that is about settings: their shapes and defaults, and how they reach the functions.
+import type { TagEntry } from './tag-entries.ts';
 
 /** The longest that AWS holds an instance. */
 export const LONGEST_HOLD_SECONDS = 48 * 3600;
@@ -63,6 +64,8 @@ export const DEFAULT_SETTINGS: Settings = {
 /** Either hook's NotificationMetadata, as JSON. A stored format: add fields, never change one. */
 export interface HookMetadata extends Settings {
   readonly version: 1;
+  /** The hook is no resource of the stack, so CloudFormation will not delete it. */
+  readonly byTag?: true;
 }
 
 /** A time that recurs, in which rotations may start by themselves. */
@@ -80,6 +83,8 @@ export interface RotationSettings {
   readonly soakSeconds: number;
   /** None means at any time. */
   readonly windows: readonly Window[];
+  /** The group was selected by its tags, and matches no longer. */
+  readonly isLeaving?: true;
 }
 
 /** Those settings when nothing is configured. */
@@ -110,6 +115,8 @@ export interface SettingsFile {
   /** Every group that the app defines is to have SETTINGS_TAG. */
   readonly tagged?: boolean;
   readonly drain?: DrainFile;
+  /** The entries that select groups by tag, in order. */
+  readonly entries?: readonly TagEntry[];
 }
 
 /** The part of that file which drains read. */

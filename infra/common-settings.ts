@@ -2,8 +2,8 @@
 import { Aspects, CfnResource, type Duration, Stack, TagManager, Token, Tokenization } from 'aws-cdk-lib';
 import { CfnLogGroup } from 'aws-cdk-lib/aws-logs';
 import type { IConstruct } from 'constructs';
+import type { CheckedProps } from './config/schema.ts';
 import { UNLIMITED } from './config/values.ts';
-import type { NodeLifecycleProps } from './props.ts';
 
 /** Just above that of `Tags.of`, since the prop is the more specific. */
 const TAG_PRIORITY = 101;
@@ -43,10 +43,10 @@ function tag(resource: CfnResource, tags: [string, string][]): boolean {
 export class CommonSettings {
   /** What they add to the template, at most, once they are applied. */
   bytes = 0;
-  readonly #config: NodeLifecycleProps;
+  readonly #config: CheckedProps;
 
   /** Create it after the construct's own parts, and before the work that adds more at synth. */
-  constructor(lifecycle: IConstruct, config: NodeLifecycleProps) {
+  constructor(lifecycle: IConstruct, config: CheckedProps) {
     this.#config = config;
     const ours = lifecycle.node.children;
     let theirs: IConstruct[] = [];

@@ -1,8 +1,8 @@
 // The rules for workloads and `drain.replaceFirst` travel beside the functions' code: a hook's metadata has no room.
 import type { DrainFile, WorkloadSettings } from '../functions/contract.ts';
 import { parseSelector } from '../functions/model/selector.ts';
+import type { CheckedProps } from './config/schema.ts';
 import { UNLIMITED } from './config/values.ts';
-import type { NodeLifecycleProps } from './props.ts';
 import { hasLiteralName, type RotatedGroup, settingsKeyOf } from './rotation-settings.ts';
 import type { WorkloadRule } from './workload-rule.ts';
 
@@ -21,7 +21,7 @@ function settingsOf(rule: WorkloadRule, index: number): WorkloadSettings {
 
 /** The file's part for drains, unless neither feature is on. */
 export function drainFileOf(
-  { workloads = [], drain }: NodeLifecycleProps,
+  { workloads = [], drain }: CheckedProps,
   groups: readonly RotatedGroup[],
 ): DrainFile | undefined {
   const replaceFirst = drain?.replaceFirst ?? false;

@@ -11,10 +11,14 @@ const INLINE_CHARACTERS = 2400;
 /** A managed policy holds 6,144 characters, with its actions. */
 const MANAGED_CHARACTERS = 5500;
 
+const MOST_MANAGED_POLICIES = 10;
+
 /** Calls that one role may make on every managed group. */
 export interface GroupRight {
   readonly grantee: IGrantable;
   readonly actions: string[];
+  /** Calls to EC2 on its instances. The role has them for a named group in another way. */
+  readonly onInstances?: string[];
 }
 
 /** An existing group. `key` is its name or, where the name is a token, something else that stays the same. */
@@ -23,7 +27,8 @@ export interface NamedGroup {
   readonly name: string;
 }
 
-function actionsByRole(rights: readonly GroupRight[]): Map<Role, string[]> {
+/** The rights of each role together. */
+export function actionsByRole(rights: readonly GroupRight[]): Map<Role, string[]> {
   const byRole = new Map<Role, string[]>();
   for (const { grantee, actions } of rights) {
     const role = grantee.grantPrincipal;
@@ -33,8 +38,9 @@ function actionsByRole(rights: readonly GroupRight[]): Map<Role, string[]> {
   return byRole;
 }
 
-function groupArn(role: Role, name: string): string {
-  return Stack.of(role).formatArn({
+/** A group's ARN in a policy. */
+export function groupArn(scope: IConstruct, name: string): string {
+  return Stack.of(scope).formatArn({
     service: 'autoscaling',
     resource: 'autoScalingGroup',
     resourceName: `*:autoScalingGroupName/${name}`,
@@ -88,4 +94,9 @@ export function grantByTag(rights: readonly GroupRight[], clusterName: string): 
     const statement = new PolicyStatement({ actions, resources: [groupArn(role, '*')], conditions });
     return new Policy(role, 'TaggedGroups', { roles: [role], statements: [statement] });
   });
+}
+
+/** How many more managed policies a role can take beside those for these groups, of which an update holds two sets. */
+export function roomBeside(groups: readonly NamedGroup[]): number {
+  return MOST_MANAGED_POLICIES - (charactersOf(groups) <= INLINE_CHARACTERS ? 0 : 2 * intoPolicies(groups).length);
 }

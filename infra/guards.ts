@@ -15,6 +15,8 @@ export interface GuardsProps {
   readonly network: Network;
   /** They run under its role, so that the preflight proves the very rights that a drain uses. */
   readonly responder: Responder;
+  /** Whether any entry selects groups by tag. */
+  readonly byTag: boolean;
   /** Called at synth, when every group has been added. */
   groups(): readonly ManagedGroup[];
 }
@@ -30,7 +32,11 @@ export class Guards extends Construct {
   /** After the hooks and the pools, and so deleted first. */
   readonly removal: CustomResource;
 
-  constructor(scope: Construct, id: string, { clusterName: ClusterName, network, responder, groups }: GuardsProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    { clusterName: ClusterName, network, responder, groups, byTag }: GuardsProps,
+  ) {
     super(scope, id);
     const { role, rotateMachine, interruptionMachine } = responder;
     const names = (): string[] =>
@@ -50,6 +56,7 @@ export class Guards extends Construct {
         [ENV.groupNames]: Lazy.string({ produce: () => Stack.of(this).toJsonString(names()) }),
         [ENV.rotateMachine]: rotateMachine.stateMachineArn,
         [ENV.interruptionMachine]: interruptionMachine.stateMachineArn,
+        ...(byTag && { [ENV.byTag]: '1' }),
         ...SITS_OUT_THROTTLING,
       },
     });
@@ -68,10 +75,12 @@ export class Guards extends Construct {
         properties: { ...properties },
       });
 
+    const ByTag = byTag ? 'true' : undefined;
     this.cluster = guard('Cluster', GUARDS.cluster, { ClusterName });
     this.preflight = guard('Preflight', GUARDS.preflight, {
       ClusterName,
       Groups,
+      ByTag,
       AppGroups: Lazy.string({ produce: () => String(groups().length - names().length) }),
       Access: [
         createHash('sha256').update(JSON.stringify(CLUSTER_RULES)).digest('hex').slice(0, 16),
@@ -81,9 +90,9 @@ export class Guards extends Construct {
     this.preflight.node.addDependency(spotDrains);
     // A preflight that an earlier release created has no such attribute until a change of properties runs it again.
     (this.preflight.node.defaultChild as CfnResource).addPropertyOverride('Attributes', ['Warnings']);
-    this.lastCheck = guard('LastCheck', GUARDS.lastCheck, { ClusterName, Groups });
+    this.lastCheck = guard('LastCheck', GUARDS.lastCheck, { ClusterName, Groups, ByTag });
     this.lastCheck.node.addDependency(this.preflight);
-    this.removal = guard('Removal', GUARDS.removal, { ClusterName, Groups });
+    this.removal = guard('Removal', GUARDS.removal, { ClusterName, Groups, ByTag });
     this.removal.node.addDependency(this.lastCheck);
   }
 }

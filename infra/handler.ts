@@ -8,8 +8,8 @@ import { Construct } from 'constructs';
 import { ENV, KEEP_ACTIVE, type SettingsFile } from '../functions/contract.ts';
 import { clusterArn } from './arns.ts';
 import { codeOf } from './code.ts';
+import type { CheckedProps } from './config/schema.ts';
 import type { Network } from './network.ts';
-import type { NodeLifecycleProps } from './props.ts';
 
 /** What Lambda itself does under a function's role to put it in a VPC. */
 const JOIN_VPC = ['ec2:AssignPrivateIpAddresses', 'ec2:CreateNetworkInterface'];
@@ -32,6 +32,7 @@ export interface HandlerProps {
   readonly timeout: Duration;
   readonly environment: Record<string, string>;
   readonly network: Network;
+  readonly memoryMb?: number;
   /** Another Handler's role, in place of a new one. */
   readonly role?: IRole;
   /** Called at synth, for a function that reads the settings file. */
@@ -62,7 +63,7 @@ export class Handler extends Construct {
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
       // For the CPU that comes with it. docs/performance.md has the measurements.
-      memorySize: 1024,
+      memorySize: props.memoryMb ?? 1024,
       timeout: props.timeout,
       role: this.role,
       logGroup,
@@ -83,7 +84,7 @@ export class Handler extends Construct {
   }
 
   /** Lets the function call the user's own steps. */
-  allowUserSteps({ beforeDrain, afterDrain, launchCheck }: NodeLifecycleProps): void {
+  allowUserSteps({ beforeDrain, afterDrain, launchCheck }: CheckedProps): void {
     for (const step of [beforeDrain, afterDrain, launchCheck]) {
       if (step) this.allow(['lambda:InvokeFunction'], step.functionArn);
     }

@@ -1,6 +1,6 @@
 import { Annotations, Lazy, Stack } from 'aws-cdk-lib';
 import type { CfnAutoScalingGroup } from 'aws-cdk-lib/aws-autoscaling';
-import { HEARTBEAT_TIMEOUT_SECONDS, hookName, type Settings, type Transition } from '../functions/contract.ts';
+import { hookDefinition, hookName, type Settings, type Transition } from '../functions/contract.ts';
 import { InputError } from './config/input-error.ts';
 import { hookMetadata } from './settings.ts';
 import { overrideOf } from './tree.ts';
@@ -8,23 +8,17 @@ import { overrideOf } from './tree.ts';
 type Hook = CfnAutoScalingGroup.LifecycleHookSpecificationProperty;
 
 const PROPERTY = 'LifecycleHookSpecificationList';
-const EVENTS = { launch: 'autoscaling:EC2_INSTANCE_LAUNCHING', terminate: 'autoscaling:EC2_INSTANCE_TERMINATING' };
+
+const withInitials = (hook: object, change: (initial: string) => string): object =>
+  Object.fromEntries(Object.entries(hook).map(([key, it]) => [key.replace(/^./, change), it]));
 
 /** One of our hooks for one group. */
 export function ourHook(clusterName: string, transition: Transition, settings: Settings): Hook {
-  return {
-    lifecycleHookName: hookName(clusterName, transition),
-    lifecycleTransition: EVENTS[transition],
-    heartbeatTimeout: HEARTBEAT_TIMEOUT_SECONDS,
-    // ABANDON would kill a launch that nobody answered, and cut off other tools' terminate hooks.
-    defaultResult: 'CONTINUE',
-    notificationMetadata: hookMetadata(settings),
-  };
+  const definition = hookDefinition(hookName(clusterName, transition), transition, hookMetadata(settings));
+  return withInitials(definition, (initial) => initial.toLowerCase()) as Hook;
 }
 
-function asInTemplate(hook: Hook): object {
-  return Object.fromEntries(Object.entries(hook).map(([key, it]) => [key.replace(/^./, (c) => c.toUpperCase()), it]));
-}
+const asInTemplate = (hook: Hook): object => withInitials(hook, (initial) => initial.toUpperCase());
 
 function warnOfTargets(group: CfnAutoScalingGroup, hooks: unknown[]): void {
   if (!hooks.some((hook) => Object.entries(hook ?? {}).some(([key, it]) => /^notificationTarget/i.test(key) && it))) {

@@ -10,4 +10,4 @@ export type { WorkloadRule } from './workload-rule.ts';
 
 // And apart from those, for the same reason.
 
-export type { IEksCluster, MonitoringOptions, NodeLifecycleOptions } from './props.ts';
+export type { GroupEntry, IEksCluster, MonitoringOptions, NodeLifecycleOptions } from './props.ts';

@@ -5,13 +5,13 @@ import {
   SecurityGroup,
 } from 'aws-cdk-lib/aws-ec2';
 import type { Construct } from 'constructs';
-import type { NodeLifecycleProps } from './props.ts';
+import type { CheckedProps } from './config/schema.ts';
 import { resourcesAround } from './tree.ts';
 
 type Rule = CfnSecurityGroupIngress | CfnSecurityGroupEgress;
 
 /** Where the functions run. Without a `vpc`, that is outside any. */
-export type Network = Pick<NodeLifecycleProps, 'vpc' | 'vpcSubnets' | 'securityGroups'>;
+export type Network = Pick<CheckedProps, 'vpc' | 'vpcSubnets' | 'securityGroups'>;
 
 /** Settles where the functions run: in the user's security groups, or in one new one that they share. */
 export function setUpNetwork(scope: Construct, { vpc, vpcSubnets, securityGroups }: Network): Network {

@@ -6,18 +6,20 @@ import type { IRole } from 'aws-cdk-lib/aws-iam';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct, type IConstruct } from 'constructs';
 import { DEFAULT_SETTINGS, replacesFirst, type Settings } from '../functions/contract.ts';
+import { ByTag } from './by-tag.ts';
 import { clusterNameOf, isSameCluster, requireUsable } from './cluster.ts';
 import { CommonSettings } from './common-settings.ts';
 import { metadataProblem } from './config/contradictions.ts';
 import { groupNamesProblem } from './config/group-names.ts';
 import { InputError } from './config/input-error.ts';
 import { placeOf } from './config/places.ts';
+import type { CheckedProps } from './config/schema.ts';
 import { parseGroupOptions, parseProps } from './config/schema.ts';
 import { UNLIMITED } from './config/values.ts';
 import { writtenArns } from './config/written-arns.ts';
 import { drainFileOf } from './drain-file.ts';
 import { Group, type GroupProps } from './group.ts';
-import { grantByName, grantByTag } from './group-rights.ts';
+import { grantByName, grantByTag, roomBeside } from './group-rights.ts';
 import { Guards } from './guards.ts';
 import { requireAfter } from './layout.ts';
 import { type MetricSource, metricsOf, outcomeMetric } from './monitoring/metrics.ts';
@@ -33,6 +35,7 @@ import { type ManagedGroup, Responder } from './responder.ts';
 import { keysByToken } from './rotation-settings.ts';
 import { claimsOfProps, SamePlace } from './same-place.ts';
 import { hookMetadata, withOptions } from './settings.ts';
+import { tagEntriesOf } from './tag-entries.ts';
 import { requireRoomInTemplate } from './template-limits.ts';
 import { atSynth } from './tree.ts';
 
@@ -77,14 +80,19 @@ export class NodeLifecycle extends Construct implements IConnectable {
   /** The role that publishes messages, for the policy of the topic or of its key. Absent without `notifications`. */
   readonly notifyRole?: IRole;
 
+  /** The role that puts and deletes the hooks of groups that are selected by tag. Absent when no entry has tags. */
+  readonly hooksRole?: IRole;
+
   private readonly metrics: MetricSource;
-  private readonly config: NodeLifecycleProps & NodeLifecycleOptions;
+  private readonly config: CheckedProps;
   private readonly place: SamePlace;
   private readonly defaults: Settings;
   private readonly responder: Responder;
   private readonly guards: Guards;
   private readonly network?: Connections;
   private readonly groups: Group[] = [];
+  /** What stands for the groups that each entry with tags selects. */
+  private readonly selected: ManagedGroup[];
 
   constructor(scope: Construct, id: string, props: NodeLifecycleOptions);
   // Last, since that is the signature which `ConstructorParameters` gives.
@@ -110,13 +118,33 @@ export class NodeLifecycle extends Construct implements IConnectable {
 
     const groups = (): ManagedGroup[] =>
       this.groups.map(({ props }) => ({ ...props, name: props.resource ? undefined : props.name }));
-    this.responder = new Responder(this, 'Responder', { config: this.config, defaults: this.defaults, groups });
+    const byTags = tagEntriesOf(this.config, this.defaults);
+    const entries = byTags.map(({ entry }) => entry);
+    this.selected = byTags.map(({ group }) => group);
+    this.responder = new Responder(this, 'Responder', {
+      config: this.config,
+      defaults: this.defaults,
+      groups: () => [...groups(), ...this.selected],
+      entries,
+    });
     this.guards = new Guards(this, 'Guards', {
       clusterName: parsed.clusterName,
       network,
       responder: this.responder,
       groups,
+      byTag: entries.length > 0,
     });
+    const byTag =
+      entries.length > 0
+        ? new ByTag(this, 'ByTag', {
+            clusterName: parsed.clusterName,
+            network,
+            entries,
+            responder: this.responder,
+            groups,
+          })
+        : undefined;
+    this.hooksRole = byTag?.role;
     this.drainMachine = this.responder.drainMachine;
     this.launchMachine = this.responder.launchMachine;
     this.interruptionMachine = this.responder.interruptionMachine;
@@ -132,24 +160,26 @@ export class NodeLifecycle extends Construct implements IConnectable {
     this.rotatorRole = this.responder.rotatorRole;
     this.installerRole = this.responder.installerRole;
     this.notifyRole = monitoring.notifyMachine?.role;
-    if (monitoring.notifyMachine) this.responder.sendNoticesTo(monitoring.notifyMachine);
+    for (const part of [this.responder, byTag])
+      if (monitoring.notifyMachine) part?.sendNoticesTo(monitoring.notifyMachine);
     addRoleOutputs(this, {
       Drainer: this.drainerRole,
       Rotator: this.rotatorRole,
       Installer: this.installerRole,
       Notify: this.notifyRole,
+      Hooks: this.hooksRole,
     });
     addWarningsOutput(this, this.guards.preflight);
     acknowledgeExceptions(this);
 
-    for (const group of parsed.groups ?? []) this.manage({ key: group.name, name: group.name }, group);
+    for (const { name, ...own } of parsed.groups ?? []) if (name) this.manage({ key: name, name }, own);
     const common = new CommonSettings(this, this.config);
     atSynth(this, () => {
       const { config, responder, guards } = this;
       if (config.cluster) requireUsable(config.cluster, config.vpc !== undefined);
-      order(this, { config, responder, guards }, this.grantOnGroups());
+      order(this, { config, responder, guards, byTag }, this.grantOnGroups(byTag));
     });
-    requireRoomInTemplate(this, this.groups, common);
+    requireRoomInTemplate(this, this.groups, common, byTag?.bytes);
   }
 
   /** The functions' security groups. Hooks and groups are deployed after the rules that you add here. Needs `vpc`. */
@@ -225,10 +255,7 @@ export class NodeLifecycle extends Construct implements IConnectable {
   }
 
   private manifest(): string {
-    const file = drainFileOf(
-      this.config,
-      this.groups.map(({ props }) => props),
-    );
+    const file = drainFileOf(this.config, [...this.groups.map(({ props }) => props), ...this.selected]);
     return JSON.stringify({
       apiVersion: 'v1',
       kind: 'List',
@@ -268,15 +295,16 @@ export class NodeLifecycle extends Construct implements IConnectable {
   }
 
   /** Gives the policies that cover each group. */
-  private grantOnGroups(): Map<Group, IConstruct[]> {
+  private grantOnGroups(selector?: ByTag): Map<Group, IConstruct[]> {
     const { config, responder, groups } = this;
-    if (groups.length === 0) {
+    if (groups.length === 0 && !selector) {
       const message = 'No group is managed, so nothing will be drained. Set `groups`, or call addAutoScalingGroup.';
       Annotations.of(this).addWarningV2('eks-node-lifecycle:noGroups', message);
     }
     const existing = groups.map(({ props }) => props).filter(({ resource }) => !resource);
     const problem = groupNamesProblem([...existing.map(({ name }) => name), ...keysByToken(existing).flat()], config);
     if (problem) throw InputError.listing(`the groups of ${this.node.path}`, [problem]);
+    selector?.grant(roomBeside(existing));
     const byName = grantByName(responder.groupRights, existing);
     const byTag = existing.length < groups.length ? grantByTag(responder.groupRights, config.clusterName) : [];
     return new Map(groups.map((group) => [group, byName.get(group.props.key) ?? byTag]));

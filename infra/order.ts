@@ -1,6 +1,7 @@
 import { Stack } from 'aws-cdk-lib';
 import { CfnAccessEntry } from 'aws-cdk-lib/aws-eks';
 import type { Construct, IConstruct } from 'constructs';
+import type { ByTag } from './by-tag.ts';
 import { clusterResources } from './cluster.ts';
 import type { Group } from './group.ts';
 import type { Guards } from './guards.ts';
@@ -15,18 +16,19 @@ interface Parts {
   readonly config: NodeLifecycleOptions;
   readonly responder: Responder;
   readonly guards: Guards;
+  readonly byTag?: ByTag;
 }
 
 /**
  * The order of creation, which deletion reverses: security group rules, the cluster's check, the responder, the
- * preflight, the hooks on existing groups, the last check, warm pools, the removal guard, and the groups that the app
- * defines.
+ * preflight, the hooks on groups that tags select, those on named groups, the last check, warm pools, the removal guard,
+ * and the groups that the app defines.
  *
  * A group comes after the responder by way of the preflight, since listing all of that would take 10 KB a group. It
  * names its own policies too, as an update's clean-up deletes those with it and leaves the rest.
  */
 export function order(lifecycle: Construct, parts: Parts, policiesOf: Map<Group, IConstruct[]>): void {
-  const { config, responder, guards } = parts;
+  const { config, responder, guards, byTag } = parts;
   const rules = rulesOf(lifecycle, config.securityGroups ?? []);
   const rulesBeside = (it: Construct): Construct[] => rules.filter((rule) => Stack.of(rule) === Stack.of(it));
   for (const part of [responder, guards]) {
@@ -36,6 +38,8 @@ export function order(lifecycle: Construct, parts: Parts, policiesOf: Map<Group,
     entry.node.addDependency(guards.cluster);
   }
   guards.preflight.node.addDependency(responder);
+  byTag?.node.addDependency(guards.preflight);
+  if (byTag) guards.lastCheck.node.addDependency(byTag);
 
   const findsSettingsByTag = [...policiesOf.keys()].some(({ props }) => props.resource && hasOwnSettings(props));
   for (const [group, policies] of policiesOf) {
@@ -43,7 +47,7 @@ export function order(lifecycle: Construct, parts: Parts, policiesOf: Map<Group,
     if (findsSettingsByTag) group.tagWithSettingsKey();
     const pool = group.finish();
     for (const later of [resource, pool]) if (later) requireAfter(lifecycle, config, later);
-    for (const hook of group.hooks) hook.node.addDependency(guards.preflight, ...policies);
+    for (const hook of group.hooks) hook.node.addDependency(byTag?.resource ?? guards.preflight, ...policies);
     guards.lastCheck.node.addDependency(...group.hooks);
     pool?.node.addDependency(guards.lastCheck);
     // Nothing of ours depends on what the user owns, so they may make that depend on this whole construct.

@@ -11,6 +11,24 @@ export interface ExistingGroup extends GroupOptions {
   readonly name: string;
 }
 
+/** An entry of `groups`: one group by its name, or every group that has some tags. */
+export interface GroupEntry extends GroupOptions {
+  /**
+   * The group's name.
+   *
+   * @default - the groups that have `tags`, which are then required
+   */
+  readonly name?: string;
+
+  /**
+   * The tags that a group must all have, with `*` for any value. It gets the hooks whenever it comes to match, with no
+   * deployment. An entry with a name wins, and then the first match. It cannot go with `warmPool`.
+   *
+   * @default - the group that has `name`, which is then required
+   */
+  readonly tags?: Record<string, string>;
+}
+
 /** Which of EC2's notices are answered. */
 export interface InterruptionOptions {
   /**
@@ -245,8 +263,15 @@ export interface IEksCluster extends IResource {
   readonly clusterName: string;
 }
 
-/** All that a NodeLifecycle takes: its properties, with `cluster` as another way to say which cluster. */
-export interface NodeLifecycleOptions extends Omit<NodeLifecycleProps, 'clusterName'> {
+/** All that a NodeLifecycle takes: its properties, with `cluster` for the cluster's name and tags for a group's. */
+export interface NodeLifecycleOptions extends Omit<NodeLifecycleProps, 'clusterName' | 'groups'> {
+  /**
+   * Existing groups to manage, by name or by their tags. For a group that this app defines, call `addAutoScalingGroup`.
+   *
+   * @default - none
+   */
+  readonly groups?: GroupEntry[];
+
   /**
    * The name or the ARN of the EKS cluster, in this account and region.
    *

@@ -8,10 +8,12 @@ import {
   type DrainFile,
   ENV,
   hookName,
+  INTERIM,
   PASS_TIMEOUT_SECONDS,
   replacesFirst,
   type Settings,
   type SettingsFile,
+  type TagEntry,
   type Transition,
   type UserSteps,
 } from '../functions/contract.ts';
@@ -20,12 +22,12 @@ import { EVENT_TYPES, intakeDefinition } from '../statemachines/intake.ts';
 import { interruptionDefinition } from '../statemachines/interruption.ts';
 import { launchDefinition } from '../statemachines/launch.ts';
 import { ClusterAccess } from './cluster-access.ts';
+import type { CheckedProps } from './config/schema.ts';
 import { drainFileOf } from './drain-file.ts';
 import { firstOutageSeconds, overtimeFloorSeconds } from './first-outage.ts';
 import type { GroupRight } from './group-rights.ts';
 import { Handler, type HandlerProps } from './handler.ts';
 import { machine } from './machine.ts';
-import type { NodeLifecycleProps } from './props.ts';
 import { Rotation } from './rotation.ts';
 import { keysByToken, type RotatedGroup, rotatesByItself, settingsFileOf } from './rotation-settings.ts';
 import { hookMetadata } from './settings.ts';
@@ -57,11 +59,12 @@ export interface ManagedGroup extends RotatedGroup {
 
 /** Properties of a Responder. */
 export interface ResponderProps {
-  readonly config: NodeLifecycleProps;
+  readonly config: CheckedProps;
   /** For an event that carries no settings. */
   readonly defaults: Settings;
-  /** Called at synth, when every group has been added. */
+  /** Called at synth, when every group has been added. The entries with tags are among them. */
   groups(): readonly ManagedGroup[];
+  readonly entries: readonly TagEntry[];
 }
 
 /** The settings of each group, at synth. */
@@ -74,7 +77,7 @@ function allSettings({ config, groups, defaults }: ResponderProps): Settings[] {
 /** What every function that makes passes is given. */
 function sharedProps(
   stack: Stack,
-  { config, defaults, groups }: ResponderProps,
+  { config, defaults, groups, entries }: ResponderProps,
 ): Omit<HandlerProps, 'bundle' | 'description'> {
   const userSteps: UserSteps = {
     beforeDrain: config.beforeDrain?.functionArn,
@@ -89,6 +92,7 @@ function sharedProps(
       [ENV.defaultMetadata]: hookMetadata(defaults),
       [ENV.groupNames]: Lazy.string({ produce: () => stack.toJsonString(groups().flatMap(({ name }) => name ?? [])) }),
       [ENV.userSteps]: stack.toJsonString(userSteps),
+      ...(entries.length > 0 && { [ENV.byTag]: '1' }),
     },
   };
 }
@@ -111,11 +115,14 @@ export class Responder extends Construct {
 
   constructor(scope: Construct, id: string, props: ResponderProps) {
     super(scope, id);
-    const { config } = props;
+    const { config, entries } = props;
     const { clusterName, installRbac = true } = config;
     const shared = sharedProps(Stack.of(this), props);
     const drainFile = (): DrainFile | undefined => drainFileOf(config, props.groups());
-    const ofDrains = (): SettingsFile => (drainFile() ? { drain: drainFile() } : {});
+    const ofDrains = (): SettingsFile => ({
+      ...(drainFile() && { drain: drainFile() }),
+      ...(entries.length > 0 && { entries }),
+    });
     const drainer = new Handler(this, 'Drainer', {
       ...shared,
       settings: ofDrains,
@@ -160,7 +167,8 @@ export class Responder extends Construct {
       (states) => interruptionDefinition(states, drainer.function),
     );
     const settings = (): SettingsFile => ({ ...settingsFileOf(config.rotation, props.groups()), ...ofDrains() });
-    const rotation = new Rotation(this, 'Rotation', { handler: { ...shared, settings }, config, groups: props.groups });
+    const groups = (): ManagedGroup[] => props.groups().filter(({ tags }) => !tags);
+    const rotation = new Rotation(this, 'Rotation', { handler: { ...shared, settings }, config, groups });
     this.rotateMachine = rotation.machine;
     this.rotatorRole = rotation.role;
     const outageSeconds = (transition: Transition): number =>
@@ -174,7 +182,7 @@ export class Responder extends Construct {
         outageSeconds: { launch: outageSeconds('launch'), terminate: outageSeconds('terminate') },
       }),
     );
-    this.#listen(config);
+    this.#listen(config, entries.length > 0 ? ['', INTERIM] : ['']);
     const machines = {
       [ENV.drainMachine]: this.drainMachine,
       [ENV.launchMachine]: this.launchMachine,
@@ -209,7 +217,7 @@ export class Responder extends Construct {
     sweeper.allow(DRIFT_READS, '*');
   }
 
-  #grant(handler: Handler, config: NodeLifecycleProps): void {
+  #grant(handler: Handler, config: CheckedProps): void {
     const balancers = (resource: string): string =>
       Stack.of(this).formatArn({ service: 'elasticloadbalancing', resource, resourceName: '*' });
     handler.allow(READS, '*');
@@ -219,7 +227,7 @@ export class Responder extends Construct {
     handler.allowUserSteps(config);
   }
 
-  #listen({ clusterName, interruptions }: NodeLifecycleProps): void {
+  #listen({ clusterName, interruptions }: CheckedProps, hookSuffixes: string[]): void {
     const rule = (id: string, when: string, eventPattern: EventPattern): Rule =>
       new Rule(this, id, {
         description: `Starts an execution of eks-node-lifecycle when ${when}`,
@@ -229,7 +237,7 @@ export class Responder extends Construct {
     const atHook = (transition: Transition): EventPattern => ({
       source: ['aws.autoscaling'],
       detailType: [EVENT_TYPES[transition]],
-      detail: { LifecycleHookName: [hookName(clusterName, transition)] },
+      detail: { LifecycleHookName: hookSuffixes.map((suffix) => hookName(clusterName, transition) + suffix) },
     });
     rule('Terminations', 'an instance reaches its terminate hook', atHook('terminate'));
     rule('Launches', 'an instance reaches its launch hook', atHook('launch'));

@@ -9,8 +9,10 @@ import type { RotationOptions } from './props.ts';
 export interface RotatedGroup {
   /** The group's name or, where only the deployment knows that, its path. */
   readonly key: string;
-  /** Absent for a group that the app defines. */
+  /** Absent for a group that the app defines, and for an entry with tags. */
   readonly name?: string;
+  /** Present for such an entry, which stands for all the groups that it selects. */
+  readonly tags?: Record<string, string>;
   readonly rotation?: RotationOptions;
   /** Its `drain.replaceFirst` is the opposite of the construct's. */
   readonly reversesReplaceFirst?: boolean;
@@ -57,7 +59,7 @@ export function settingsFileOf(options: RotationOptions | undefined, groups: rea
     rotation,
     byName: table(own.filter(hasLiteralName), ({ key }) => key),
     byKey: table(unnamed, settingsKeyOf),
-    tagged: own.some(({ name }) => name === undefined),
+    tagged: own.some(({ name, tags }) => name === undefined && !tags),
   };
 }
 

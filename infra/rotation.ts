@@ -6,10 +6,10 @@ import { GROUP_TAG, INSTANCE_TAG } from '../functions/contract.ts';
 import { rotateDefinition } from '../statemachines/rotate.ts';
 import { executionsArn } from './arns.ts';
 import { ClusterAccess } from './cluster-access.ts';
+import type { CheckedProps } from './config/schema.ts';
 import type { GroupRight } from './group-rights.ts';
 import { Handler, type HandlerProps, SITS_OUT_THROTTLING } from './handler.ts';
 import { machine } from './machine.ts';
-import type { NodeLifecycleProps } from './props.ts';
 import { atSynth } from './tree.ts';
 
 /** IAM cannot limit these to a resource. */
@@ -36,7 +36,7 @@ const GROUP_WRITES = [
 /** Properties of a Rotation. */
 export interface RotationProps {
   readonly handler: Omit<HandlerProps, 'bundle' | 'description' | 'role'>;
-  readonly config: NodeLifecycleProps;
+  readonly config: CheckedProps;
   /** Called at synth. A group without a name is known by its tag. */
   groups(): readonly { readonly name?: string }[];
 }
@@ -68,7 +68,7 @@ export class Rotation extends Construct {
     this.machine = machine(this, 'Rotate', 'rotate: replaces nodes, with new capacity first', (states) =>
       rotateDefinition(states, handler.function),
     );
-    this.groupRight = { grantee: handler.role, actions: GROUP_WRITES };
+    this.groupRight = { grantee: handler.role, actions: GROUP_WRITES, onInstances: ['ec2:TerminateInstances'] };
     this.#grantOnExecutions();
     atSynth(this, () => this.#grantOnInstances(clusterName, groups()));
   }

@@ -29,7 +29,7 @@ export function withOptions(base: Settings, { drain, launch }: GroupOptions): Se
   return { drain: withDrainOptions(base.drain, drain), launch: withLaunchOptions(base.launch, launch) };
 }
 
-/** Settings as a hook carries them. */
-export function hookMetadata(settings: Settings): string {
-  return JSON.stringify({ version: 1, ...settings } satisfies HookMetadata);
+/** Settings as a hook carries them. `byTag` is for one that is no resource of the stack. */
+export function hookMetadata(settings: Settings, byTag?: true): string {
+  return JSON.stringify({ version: 1, byTag, ...settings } satisfies HookMetadata);
 }

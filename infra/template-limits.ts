@@ -32,12 +32,17 @@ function bytesOf({ key, settings, warmPool }: GroupProps, path: string): number 
   return GROUP_BYTES + (warmPool ? POOL_BYTES : 0) + MENTIONS * (key.length + path.length) + 2 * metadata.length;
 }
 
-function sizeProblem(lifecycle: IConstruct, groups: readonly Group[], common: CommonSettings): string | undefined {
+function sizeProblem(
+  lifecycle: IConstruct,
+  groups: readonly Group[],
+  common: CommonSettings,
+  moreBytes: number,
+): string | undefined {
   const stack = Stack.of(lifecycle);
   const path = lifecycle.node.path.slice(stack.node.path.length);
   const bytes = groups
     .filter(({ props: { resource } }) => !resource || Stack.of(resource) === stack)
-    .reduce((sum, { props }) => sum + bytesOf(props, path), FIXED_BYTES + common.bytes);
+    .reduce((sum, { props }) => sum + bytesOf(props, path), FIXED_BYTES + common.bytes + moreBytes);
   if (bytes <= MOST_BYTES) return undefined;
   return (
     `could take ${Math.ceil(bytes / 1000)} KB, and CloudFormation allows a template 1 MB, so manage fewer ` +
@@ -49,12 +54,17 @@ function sizeProblem(lifecycle: IConstruct, groups: readonly Group[], common: Co
 }
 
 /** Refuses, at synth, a stack that CloudFormation would not take. */
-export function requireRoomInTemplate(lifecycle: IConstruct, groups: readonly Group[], common: CommonSettings): void {
+export function requireRoomInTemplate(
+  lifecycle: IConstruct,
+  groups: readonly Group[],
+  common: CommonSettings,
+  moreBytes = 0,
+): void {
   const stack = Stack.of(lifecycle);
   // A validation runs after CDK has added its own resource. It throws, as CDK would wrap what it returns.
   lifecycle.node.addValidation({
     validate(): string[] {
-      const problem = resourcesProblem(stack) ?? sizeProblem(lifecycle, groups, common);
+      const problem = resourcesProblem(stack) ?? sizeProblem(lifecycle, groups, common, moreBytes);
       if (problem) throw new InputError(`With ${groups.length} groups, the stack ${stack.node.path} ${problem}.`);
       return [];
     },

@@ -18,6 +18,7 @@ import { hasString } from './lifecycle-call.ts';
 const ERROR = '$.detail.error';
 const CAUSE = '$.detail.cause';
 const NOTICE = '$.notice.text';
+const SETUP = '$.setup.text';
 
 /** What could end a code block, mention someone or disguise a link. The functions defuse these in what they quote. */
 const MARKUP = ['*```*', '*<!*', '*<@*', '*<#*', '*<*|*>*'];
@@ -131,7 +132,7 @@ function describeNotice(scope: Construct, next: IChainable): IChainable {
 }
 
 /**
- * The `notify` machine: turns the event of a red execution, or a function's `Notice`, into one message. It must work
+ * The `notify` machine: turns the event of a red execution, or a function's `Notice` or `SetupNotice`, into one message. It must work
  * while Lambda does not.
  */
 export function notifyDefinition(scope: Construct, settings: NotifySettings): IChainable {
@@ -142,6 +143,7 @@ export function notifyDefinition(scope: Construct, settings: NotifySettings): IC
       cluster,
       outcomes: `${runbook}#outcomes`,
       noticeLinks: `Runbook: ${runbook}#give-a-drain-more-time`,
+      setupLinks: `Runbook: ${runbook}#setup-broken`,
     },
     resultPath: '$.fixed',
   });
@@ -150,6 +152,12 @@ export function notifyDefinition(scope: Construct, settings: NotifySettings): IC
     about: '$.detail.name',
     quote: '$.ending.cause',
     links: 'States.Format($.fixed.endingLinks, $.link.url, $.fixed.outcomes)',
+  });
+  const setup = word(scope, 'Word the set-up', {
+    what: "'setup broken'",
+    about: '$.setup.about',
+    quote: SETUP,
+    links: '$.fixed.setupLinks',
   });
   // A custom notification of AWS's chat integration, which drops a message in any other form.
   const chat = new Pass(scope, 'Write for chat', {
@@ -188,6 +196,7 @@ export function notifyDefinition(scope: Construct, settings: NotifySettings): IC
   chat.next(publish);
   return fixed.next(
     new Choice(scope, 'A notice?')
+      .when(hasString(SETUP), setup.next(chat))
       .when(hasString(NOTICE), describeNotice(scope, chat))
       .otherwise(describeEnding(scope, outcomes, linkToExecution(scope, hosts, ending.next(chat)))),
   );

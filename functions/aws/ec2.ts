@@ -1,5 +1,5 @@
 import * as ec2 from '@aws-sdk/client-ec2';
-import { INSTANCE_TAG, type Instance, type Source, type Template } from '../model/index.ts';
+import type { Instance, Source, Template } from '../model/index.ts';
 import { CLIENT_CONFIG, inParts, unless } from './client.ts';
 
 const VALUES_PER_FILTER = 200;
@@ -20,7 +20,7 @@ function instancesIn({ Reservations = [] }: { Reservations?: ec2.Reservation[] }
       power: powerOf(instance.State?.Name),
       launchedAt: instance.LaunchTime?.getTime() ?? 0,
       group: instance.Tags?.find(({ Key }) => Key === GROUP_NAME_TAG)?.Value,
-      cluster: instance.Tags?.find(({ Key }) => Key === INSTANCE_TAG)?.Value,
+      tags: Object.fromEntries((instance.Tags ?? []).map(({ Key, Value }) => [Key, Value])),
       privateDnsName: instance.PrivateDnsName || undefined,
       vpcId: instance.VpcId,
       isSpot: instance.InstanceLifecycle === 'spot',

@@ -3,6 +3,7 @@ import type { Group, Member, Source } from '../model/index.ts';
 import { CLIENT_CONFIG, inParts } from './client.ts';
 
 const NAMES_PER_CALL = 50;
+const MOST_PER_PAGE = 100;
 const ACTIVE_REFRESH = ['Pending', 'InProgress', 'Baking', 'Cancelling', 'RollbackInProgress'];
 
 /** One client for the function, so that its connections last. */
@@ -69,6 +70,16 @@ export function readGroups(names: readonly string[], signal: AbortSignal): Promi
 /** The groups that carry a tag. */
 export function groupsTagged(key: string, value: string, signal: AbortSignal): Promise<Group[]> {
   return describe({ Filters: [{ Name: `tag:${key}`, Values: [value] }] }, signal);
+}
+
+/** The groups that carry a tag, whatever its value. */
+export function groupsWithKey(key: string, signal: AbortSignal): Promise<Group[]> {
+  return describe({ Filters: [{ Name: 'tag-key', Values: [key] }], MaxRecords: MOST_PER_PAGE }, signal);
+}
+
+/** Every group in the account and region. */
+export function allGroups(signal: AbortSignal): Promise<Group[]> {
+  return describe({ MaxRecords: MOST_PER_PAGE }, signal);
 }
 
 /** The instances in a group's warm pool. */

@@ -43,6 +43,8 @@ type Run = {
   readonly endedAt?: number;
   readonly output?: string;
   readonly error?: string;
+  /** It has failed, and an operator has had it go on. */
+  readonly redriven?: boolean;
 };
 
 /** An execution's times, or undefined when there is none of that name. */
@@ -51,8 +53,14 @@ export async function readExecution(machine: string, name: string, abortSignal: 
   const call = client.send(new sfn.DescribeExecutionCommand({ executionArn }), { abortSignal });
   const reply = await call.catch(unless(/ExecutionDoesNotExist|InvalidArn/));
   if (!reply) return undefined;
-  const { startDate, stopDate, output, error } = reply;
-  return { startedAt: startDate?.getTime(), endedAt: stopDate?.getTime(), output, error };
+  const { startDate, stopDate, output, error, redriveCount } = reply;
+  return {
+    startedAt: startDate?.getTime(),
+    endedAt: stopDate?.getTime(),
+    output,
+    error,
+    redriven: Boolean(redriveCount),
+  };
 }
 
 /** Whether an execution runs, or has ended so lately that its last pass may: StopExecution does not end an invocation. */

@@ -3,13 +3,13 @@ import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
 import { readGroups } from '../aws/index.ts';
-import { GUARDS, type GuardProperties } from '../model/index.ts';
+import { type Group, GUARDS, type GuardProperties } from '../model/index.ts';
 import type { Occasion } from '../policy/removal.ts';
-import { managedGroups, managedNames, ourCluster } from '../runtime/index.ts';
+import { groupsByTag, managedGroups, managedNames, ourCluster, selectsByTag } from '../runtime/index.ts';
 import { checkCluster } from './cluster-check.ts';
 import type { CustomResource } from './custom-resource.ts';
 import { warnOfOtherHooks } from './other-hooks.ts';
-import { preflight } from './preflight.ts';
+import { preflight, requireNoHandover } from './preflight.ts';
 import { type Departure, release } from './release.ts';
 import { tidyUp } from './tidy-up.ts';
 
@@ -18,8 +18,8 @@ type Request = CloudFormationCustomResourceEvent<GuardProperties>;
 const nothing = async (): Promise<void> => {};
 
 /** It changes with the properties, so that an update replaces the resource, and the clean-up deletes the old one. */
-function idOf({ ClusterName, Groups = [], AppGroups, Access }: GuardProperties): string {
-  const properties = JSON.stringify([ClusterName, Groups.toSorted(), AppGroups, Access]);
+function idOf({ ClusterName, Groups = [], AppGroups, Access, ByTag }: GuardProperties): string {
+  const properties = JSON.stringify([ClusterName, Groups.toSorted(), AppGroups, Access, ...(ByTag ? [ByTag] : [])]);
   return createHash('sha256').update(properties).digest('hex').slice(0, 16);
 }
 
@@ -31,15 +31,23 @@ function groupsOnlyIn(one: GuardProperties, other?: GuardProperties): string[] {
 
 /** The groups that one deployment lets go of another's. */
 function dropped(old: GuardProperties, current: GuardProperties, occasion: Occasion): Departure {
-  return { clusterName: old.ClusterName, groups: (signal) => readGroups(groupsOnlyIn(old, current), signal), occasion };
+  const clusterName = old.ClusterName;
+  // While any entry stays, a group that stops matching keeps its hooks and our rights until it is idle.
+  const losesEntries = old.ByTag && !(current.ByTag && current.ClusterName === clusterName);
+  const groups = async (signal: AbortSignal): Promise<Group[]> => [
+    ...(await readGroups(groupsOnlyIn(old, current), signal)),
+    ...(losesEntries ? await groupsByTag(clusterName, signal) : []),
+  ];
+  return { clusterName, groups, occasion };
 }
 
 /** An update that only drops groups must go through while the cluster is down. With no group, no hook is at stake. */
 function needsPreflight(next: GuardProperties, old?: GuardProperties): boolean {
   const appGroups = (properties?: GuardProperties): number => Number(properties?.AppGroups ?? 0);
-  if (!next.Groups?.length && appGroups(next) === 0) return false;
-  const gainsGroups = groupsOnlyIn(next, old).length > 0 || appGroups(next) > appGroups(old);
-  return gainsGroups || next.ClusterName !== old?.ClusterName || !isDeepStrictEqual(next.Access, old.Access);
+  if (!next.Groups?.length && appGroups(next) === 0 && !next.ByTag) return false;
+  const gainsGroups =
+    groupsOnlyIn(next, old).length > 0 || appGroups(next) > appGroups(old) || (next.ByTag && !old?.ByTag);
+  return Boolean(gainsGroups) || next.ClusterName !== old?.ClusterName || !isDeepStrictEqual(next.Access, old.Access);
 }
 
 function preflightGuard(request: Request): CustomResource {
@@ -51,6 +59,7 @@ function preflightGuard(request: Request): CustomResource {
     async apply(signal) {
       // This is the rollback of an update that we refused, and refusing it too would leave the stack stuck.
       if (request.RequestType === 'Update' && request.PhysicalResourceId === physicalId) return;
+      if (!next.ByTag && old?.ByTag) await requireNoHandover(next.ClusterName, groupsOnlyIn(next, old), signal);
       if (needsPreflight(next, old)) await preflight(next.ClusterName, groupsOnlyIn(next, old), signal);
       // A dropped group's hooks go in the clean-up, where a failure rolls nothing back. So the refusal comes here.
       if (old) await release(dropped(old, next, 'update'), signal);
@@ -62,7 +71,7 @@ function preflightGuard(request: Request): CustomResource {
 
 /** The function's environment is that of the latest deployment, so it tells a stack's deletion from a clean-up. */
 function removalGuard({ ResourceProperties: own }: Request): CustomResource {
-  const deployed = { ClusterName: ourCluster(), Groups: managedNames() };
+  const deployed = { ClusterName: ourCluster(), Groups: managedNames(), ByTag: selectsByTag() ? 'true' : undefined };
   const isCleanUp = idOf(own) !== idOf(deployed);
   const all: Departure = { clusterName: own.ClusterName, groups: managedGroups, occasion: 'deletion' };
   const departure = isCleanUp ? dropped(own, deployed, 'clean-up') : all;

@@ -2,7 +2,7 @@
 import { complete, heartbeat, instancesInWork, membersOf, readCluster, runningExecutions } from '../aws/index.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
 import type { Group, Member, Move, OurHooks, Transition } from '../model/index.ts';
-import { ENV, hookName, isWarming, movesAhead, movesWaiting } from '../model/index.ts';
+import { ENV, isWaiting, isWarming, movesAhead, movesWaiting } from '../model/index.ts';
 import { wouldMove } from '../policy/drain/index.ts';
 import type { InstanceWork, Obstacle, Occasion } from '../policy/removal.ts';
 import { ARRIVAL_MS, drainInTheWay, LAST_CORDON_MS, launchInTheWay, rotationInTheWay } from '../policy/removal.ts';
@@ -20,9 +20,9 @@ async function runsPods(instanceId: string, visit: Visit): Promise<boolean> {
 }
 
 async function settle(member: Member, group: string, hooks: OurHooks, visit: Visit): Promise<InstanceWork['is']> {
-  const { clusterName, signal } = visit;
+  const { signal } = visit;
   const instanceId = member.id;
-  const action = (transition: Transition) => ({ group, hook: hookName(clusterName, transition), instanceId });
+  const action = (transition: Transition) => ({ group, hook: hooks[transition]?.name ?? '', instanceId });
   const meets = (moves: readonly Move[], hook: Transition): boolean =>
     hooks[hook] !== undefined && moves.some(({ transition }) => transition === hook);
   const [ahead, waiting] = [movesAhead(member), movesWaiting(member)];
@@ -42,9 +42,11 @@ async function settle(member: Member, group: string, hooks: OurHooks, visit: Vis
 
 /** Continues a group's open launches, and says what is left for each of its instances. */
 async function settleGroup(group: Group, visit: Visit): Promise<InstanceWork[]> {
-  const hooks = await ourHooks(group.name, visit.signal, visit.clusterName);
+  const members = await membersOf(group, visit.signal);
+  const isBusy = members.some((member) => isWaiting(member) || movesAhead(member).length > 0);
+  const hooks = isBusy ? await ourHooks(group.name, visit.signal, visit.clusterName) : {};
   const work: InstanceWork[] = [];
-  for (const member of await membersOf(group, visit.signal)) {
+  for (const member of members) {
     work.push({ id: member.id, group: group.name, is: await settle(member, group.name, hooks, visit) });
   }
   return work;

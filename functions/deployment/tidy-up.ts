@@ -27,7 +27,7 @@ const BRIEF_MS = 20_000;
 const CONCURRENT_PATCHES = 10;
 
 /** What an operator does about the Nodes that we could not clear. */
-const CLEARING_ADVICE =
+export const CLEARING_ADVICE =
   'Delete the stack again later or, for each Node with the annotation eks-node-lifecycle/cordoned, run `kubectl ' +
   'uncordon` and remove its label node.kubernetes.io/exclude-from-external-load-balancers before it serves again.';
 
@@ -47,7 +47,7 @@ async function unattended(name: string, { clusterName, signal }: Visit): Promise
  * Undoes our changes to the Nodes that will serve again in a group without our hooks, and so with no launch gate to do
  * that, and to the pods that we have released. It starts from the Nodes, because a group that the app defines has lost our tag along with its hooks.
  */
-async function clearNodes(visit: Visit): Promise<void> {
+export async function clearNodes(visit: Visit): Promise<void> {
   const { now, signal } = visit;
   const connection = await connect(visit);
   if (!connection) return;

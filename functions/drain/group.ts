@@ -6,7 +6,7 @@ import { denialIn } from '../kubernetes/cluster-error.ts';
 import { describeError, type Group, isLeavingService, type Node } from '../model/index.ts';
 import { type Answers, type Drain, instancesToCheck, type Reason, shortfallOf } from '../policy/drain/index.ts';
 import { cordon } from '../policy/node-changes.ts';
-import { managedGroups, type Scope } from '../runtime/index.ts';
+import { type Scope, wantedGroups } from '../runtime/index.ts';
 
 const CONCURRENT_CORDONS = 3;
 const ROUNDS = 3;
@@ -81,7 +81,7 @@ export async function checkGroup(drain: Drain, wanted: boolean, now: number, sco
 /** Where a pod could move to. A group whose maximum is 0 is being emptied for good, but another may be taking over. */
 export async function readDestination({ group }: Drain, { cluster, signal }: Scope): Promise<Answers['destination']> {
   if ((await readGroup(group, signal).catch(() => undefined))?.max !== 0) return { is: 'group' };
-  const groups = await managedGroups(signal).catch(() => undefined);
+  const groups = await wantedGroups(signal).catch(() => undefined);
   if (!groups || groups.some(({ desired }) => desired > 0)) return { is: 'group' };
   const { items } = await cluster.nodes.list({ cordoned: false });
   return { is: items.length > 0 ? 'other-nodes' : 'none' };

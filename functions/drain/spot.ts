@@ -1,8 +1,17 @@
 // Whose a Spot instance is. Its warning names no group.
 import { groupNameOf, readInstance } from '../aws/index.ts';
-import { type DrainSettings, describeError, type Ending, noted } from '../model/index.ts';
+import { type DrainSettings, describeError, type Ending, type Group, INSTANCE_TAG, noted } from '../model/index.ts';
 import type { Drain } from '../policy/drain/index.ts';
-import { abortWithin, amendState, managedNames, ourCluster, ourHooks, readSettings } from '../runtime/index.ts';
+import {
+  abortWithin,
+  amendState,
+  entryFor,
+  managedNames,
+  ourCluster,
+  ourHooks,
+  readSettings,
+} from '../runtime/index.ts';
+import { hooksTagOf } from '../state/hooks-tag.ts';
 import type { WaitState } from '../state/wait.ts';
 
 /** How long each of Auto Scaling and EC2 gets, out of the two minutes. */
@@ -20,10 +29,15 @@ async function fromHook({ instanceId }: Drain, signal: AbortSignal): Promise<Wai
   return group && hook ? { group, metadata: hook.metadata } : undefined;
 }
 
+function isOurs(group: string, tags: Group['tags']): boolean {
+  const byTag = hooksTagOf({ tags }, ourCluster()) ?? entryFor({ name: group, tags });
+  return managedNames().includes(group) || tags[INSTANCE_TAG] === ourCluster() || byTag !== undefined;
+}
+
 /** EC2's tags can show that an instance is ours, but not that it is not: an old one may lack ours. */
 async function fromTags(drain: Drain, fault: unknown, signal: AbortSignal): Promise<WaitState['spot']> {
-  const { group, cluster } = (await readInstance(drain.instanceId, signal).catch(() => undefined)) ?? {};
-  if (!group || !(managedNames().includes(group) || cluster === ourCluster())) throw fault;
+  const { group, tags = {} } = (await readInstance(drain.instanceId, signal).catch(() => undefined)) ?? {};
+  if (!group || !isOurs(group, tags)) throw fault;
   const warning = `The group's own settings could not be read (${describeError(fault)}).`;
   amendState(drain, { warnings: noted(drain.state.warnings, [warning]) });
   return { group, unread: true };

@@ -17,17 +17,21 @@ import { bootedAtOf, extended, type Launch, warmingDrain } from '../policy/launc
 import { isBeingDrained, isMeantFor, undoAutoscaler } from '../policy/launch/readiness.ts';
 import type { LaunchAction, LaunchSnapshot } from '../policy/launch/types.ts';
 import { undoDrain } from '../policy/node-changes.ts';
+import { clustersNamedBy } from '../policy/ownership.ts';
 import {
   abortWithin,
   amendState,
   askUserStep,
   drainSettings,
   drive,
+  isProven,
   keepOpen,
   learnSettingsKey,
   managedGroups,
   notifies,
+  ourCluster,
   type Scope,
+  selectsByTag,
 } from '../runtime/index.ts';
 
 const EC2_MS = 3_000;
@@ -45,6 +49,13 @@ function readHistory({ group }: Launch, since: number, signal: AbortSignal): Pro
     (activities) => ({ activities }),
     (error: unknown) => ({ activities: [], fault: describeError(error) }),
   );
+}
+
+async function readManaged({ group }: Launch, signal: AbortSignal): Promise<Partial<LaunchSnapshot>> {
+  const groups = await managedGroups(signal);
+  const own = groups.find(({ name }) => name === group);
+  const isOurs = own ? isProven(own) || clustersNamedBy(own).includes(ourCluster()) : !selectsByTag();
+  return { managed: groups.flatMap(({ instances }) => instances.map(({ id }) => id)), mayBeForeign: !isOurs };
 }
 
 /** Clears a Node of what its last departure left on it. Any other cordon stays. */
@@ -128,7 +139,7 @@ export async function driveLaunch(launch: Launch, scope: Scope): Promise<Result>
         return { ...(await follow(own?.ready ? own : undefined)), instance, recheck: { nodes, lacked: action.lacked } };
       }
       case 'read-managed':
-        return { managed: (await managedGroups(signal)).flatMap(({ instances }) => instances.map(({ id }) => id)) };
+        return readManaged(launch, signal);
     }
   };
 

@@ -59,8 +59,7 @@ export interface Instance {
   readonly launchedAt: number;
   /** The name of its group, which Auto Scaling may not give for a warm instance. */
   readonly group?: string;
-  /** The cluster that its INSTANCE_TAG names. */
-  readonly cluster?: string;
+  readonly tags?: Group['tags'];
   readonly privateDnsName?: string;
   readonly vpcId?: string;
   readonly isSpot?: boolean;

@@ -3,8 +3,17 @@ import { instancesNamed, membersOf, readTemplate } from '../aws/index.ts';
 import { clip, type Group, isDeparting, listSome, type Member, type Node, selects } from '../model/index.ts';
 import type { Progress, RotationEnd } from '../policy/rotation/index.ts';
 import { goOn, invalidInput, isTarget } from '../policy/rotation/index.ts';
-import { managedGroups, ourCluster, type Reach, rotationSettings } from '../runtime/index.ts';
+import {
+  hasOurHooks,
+  isNamed,
+  managedGroups,
+  ourCluster,
+  type Reach,
+  rotationSettings,
+  wantedGroups,
+} from '../runtime/index.ts';
 import { DUE_PREFIXES } from '../state/execution-names.ts';
+import { hooksTagOf } from '../state/hooks-tag.ts';
 import type { Order, Rotation } from '../state/rotation.ts';
 import { recordAttempt } from './attempts.ts';
 import { addNote } from './group-pass.ts';
@@ -74,10 +83,21 @@ async function holdersOf(groups: Group[], rotation: Rotation, signal: AbortSigna
   return invalidInput(`instances names what is in none of the groups: ${listSome(foreign)}.`);
 }
 
+/** The managed groups. One that has stopped matching is only rolled back, and one that matches may just have lost our tag. */
+async function rotatable({ kind }: Order, signal: AbortSignal): Promise<Group[]> {
+  if (kind === 'heal') return managedGroups(signal);
+  const groups: Group[] = [];
+  for (const group of await wantedGroups(signal)) {
+    const isKnown = isNamed(group) || hooksTagOf(group, ourCluster());
+    if (isKnown || (await hasOurHooks(group.name, ourCluster(), signal))) groups.push(group);
+  }
+  return groups;
+}
+
 /** The groups that an order is about, in its sequence. */
 async function groupsOf(rotation: Rotation, signal: AbortSignal, reach: Reach): Promise<Group[] | RotationEnd> {
   const { groups, nodes, selector } = rotation.order;
-  const managed = await managedGroups(signal);
+  const managed = await rotatable(rotation.order, signal);
   const names = managed.map(({ name }) => name).sort();
   const unknown = groups?.filter((name) => !names.includes(name)) ?? [];
   const problem = `groups names what is not a managed group: ${listSome(unknown)}.`;

@@ -1,5 +1,5 @@
 // One pass of a `rotate` execution.
-import { deleteTags, putTag, readGroup } from '../aws/index.ts';
+import { deleteTags, readGroup } from '../aws/index.ts';
 import { type Group, listSome, ROTATION_TAGS } from '../model/index.ts';
 import { goOn, isRollingBack, type Progress, withDraining, withRecorded } from '../policy/rotation/index.ts';
 import type { Identity, RotationEnd, RotationState } from '../policy/rotation/outcome.ts';
@@ -10,7 +10,7 @@ import {
   invalidInput,
   ongoingRotation,
 } from '../policy/rotation/outcome.ts';
-import { environment, readSettings } from '../runtime/environment.ts';
+import { environment, ourCluster, readSettings } from '../runtime/environment.ts';
 import type { Invocation, Reach, Scope } from '../runtime/index.ts';
 import {
   abortAt,
@@ -22,6 +22,7 @@ import {
   rotationSettings,
   runPass,
 } from '../runtime/index.ts';
+import { hooksTagOf } from '../state/hooks-tag.ts';
 import { newWork, type Rotation, rotationSchema, type Work } from '../state/rotation.ts';
 import { groupsToForget, readRotation } from '../state/rotation-input.ts';
 import { parseSurge } from '../state/surge.ts';
@@ -36,6 +37,7 @@ import { begin, queue } from './queue.ts';
 import { awaitReplacements } from './replacements.ts';
 import { retire } from './retire.ts';
 import { restore, shed } from './roll-back.ts';
+import { keepTurn } from './turn.ts';
 
 /** The function's input. The first pass has the execution's input, and the others have what the last one kept. */
 type RotationRequest = { readonly state: Identity & { readonly input?: unknown; readonly memory?: unknown } };
@@ -57,15 +59,12 @@ const RUNNERS: Record<Work['phase'], (pass: GroupPass) => Progress | Promise<Pro
 };
 
 /** One pass over one group: checks that the turn is still ours, notes who has left, and runs the phase that the work is in. */
-async function runPhase(group: Group, work: Work, run: Run, scope: Scope): Promise<Progress> {
-  const { rotation, execution, now } = run;
-  const owner = group.tags[ROTATION_TAGS.owner];
-  if (work.phase !== 'queue' && owner !== execution) {
-    if (!owner || owner !== rotation.predecessor) {
-      rotation.work = newWork(group.name, now);
-      return goOn(`It is not this rotation's turn on group ${group.name}.`);
-    }
-    await putTag(group.name, ROTATION_TAGS.owner, execution, scope.signal);
+async function runPhase(read: Group, work: Work, run: Run, scope: Scope): Promise<Progress> {
+  const { rotation, now } = run;
+  const group = work.phase === 'queue' ? read : await keepTurn(read, work, run, scope.signal);
+  if (!group) {
+    rotation.work = newWork(read.name, now);
+    return goOn(`It is not this rotation's turn on group ${read.name}.`);
   }
 
   work.metadata ??= (await ourHooks(group.name, scope.signal)).terminate?.metadata;
@@ -102,7 +101,8 @@ async function advance(run: Run, signal: AbortSignal, reach: Reach): Promise<Pro
   const [group, scope] = await Promise.all([readGroup(work.group, signal), reach()]);
   if (!scope) return noCluster();
   // A deployment refuses to drop a group that we have claimed, and from then on we may not write to one that it has.
-  if (group && (work.phase !== 'queue' || isManaged(group))) {
+  const isLeftToUs = group && ROTATION_TAGS.owner in group.tags && hooksTagOf(group, ourCluster());
+  if (group && (work.phase !== 'queue' || isManaged(group) || isLeftToUs)) {
     return rotation.order.dryRun ? preview(group, rotation, scope) : runPhase(group, work, run, scope);
   }
   if (group) addLeftOver(rotation, `Group ${work.group} is no longer managed, and was not rotated.`);

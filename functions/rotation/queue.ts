@@ -3,7 +3,7 @@ import { deleteTags, mayStillAct, putTag, readGroup, readTemplate } from '../aws
 import { clip, ROTATION_TAGS } from '../model/index.ts';
 import type { Progress } from '../policy/rotation/index.ts';
 import { goOn, poll, reasonToPause, reconcile, unwatchedDepartures } from '../policy/rotation/index.ts';
-import { abortWithin } from '../runtime/index.ts';
+import { abortWithin, isProven } from '../runtime/index.ts';
 import { addLeftOver, addNote, type GroupPass, leaveForLater, moveOn, saveSurge, stop } from './group-pass.ts';
 import { targetsIn } from './observe.ts';
 import { undoAll } from './roll-back.ts';
@@ -24,7 +24,9 @@ async function countTargets({ rotation, snapshot, scope }: GroupPass): Promise<n
 async function passOver(pass: GroupPass): Promise<Progress | undefined> {
   const { rotation, work, snapshot, settings, scope } = pass;
   const count = await countTargets(pass);
-  const reason = count > 0 && reasonToPause(rotation.order, snapshot.group, settings.rotation, snapshot.at);
+  const mayBeForeign = !isProven(snapshot.group) && !snapshot.hosts.some(({ node }) => node);
+  const doubt = mayBeForeign && 'none of its instances is a Node of this cluster';
+  const reason = count > 0 && (doubt || reasonToPause(rotation.order, snapshot.group, settings.rotation, snapshot.at));
   if (count > 0 && !reason) return undefined;
   if (rotation.order.unattended && !rotation.stop) await deleteTags(work.group, [ROTATION_TAGS.tried], scope.signal);
   if (reason) leaveForLater(rotation, work.group, count, reason);

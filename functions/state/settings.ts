@@ -26,3 +26,8 @@ export function parseSettings(metadata: string | null | undefined): Settings | u
   const { drain, launch } = parseJson(hookMetadata, metadata) ?? {};
   return drain && { drain: { ...DEFAULT_SETTINGS.drain, ...drain }, launch: { ...DEFAULT_SETTINGS.launch, ...launch } };
 }
+
+/** Whether metadata is that of a hook which CloudFormation made, and will delete. */
+export function isStacksMetadata(metadata: string | undefined): boolean {
+  return parseSettings(metadata) !== undefined && !parseJson(z.object({ byTag: z.literal(true) }), metadata);
+}

@@ -5,7 +5,15 @@ import { executionsSince, instancesInWork, readExecution, startExecution } from 
 import type { Group, Member, Transition } from '../model/index.ts';
 import { ENV, isRetained, isWaiting, movesWaiting, SERVICE_NAME, seedState } from '../model/index.ts';
 import { decideAdoption, type Orphan, orphansOf, QUICK_ATTEMPTS, slowAttemptAt } from '../policy/sweep.ts';
-import { drainSettings, environment, logger, measure, ourHooks, readSettings, whyNotRetain } from '../runtime/index.ts';
+import {
+  drainSettings,
+  environment,
+  logger,
+  measure,
+  ourHookPairs,
+  readSettings,
+  whyNotRetain,
+} from '../runtime/index.ts';
 import type { RawLifecycleEvent } from '../state/events.ts';
 import { resumedState } from '../state/wait.ts';
 import { sweptMembers } from './members.ts';
@@ -112,10 +120,11 @@ export async function adoptOrphans(groups: readonly Group[], startedAt: number, 
     const unattended = members.filter((member) => isWaiting(member) && !isAttended(member));
     if (unattended.length === 0) return;
     const { name } = group;
-    const [hooks, open] = await Promise.all([ourHooks(name, signal), openActivities(name, startedAt, signal)]);
+    const [pairs, open] = await Promise.all([ourHookPairs(name, signal), openActivities(name, startedAt, signal)]);
     await eachOf(unattended, (member) => {
       const now = Date.now();
-      return eachOf(orphansOf(member, name, hooks, open, now), (orphan) => adopt(orphan, now, signal));
+      const orphans = pairs.flatMap((hooks) => orphansOf(member, name, hooks, open, now));
+      return eachOf(orphans, (orphan) => adopt(orphan, now, signal));
     });
   });
   measure('RetainedInstances', retained);

@@ -7,6 +7,7 @@ import { isLeftOver } from '../policy/sweep.ts';
 import {
   connect,
   disconnect,
+  isNamed,
   logger,
   managedNames,
   measure,
@@ -63,7 +64,8 @@ export async function checkSetup(groups: readonly Group[], now: number, signal: 
   const absent = managedNames().filter((name) => !groups.some((group) => group.name === name));
   const found = await Promise.all([
     absent.map((name) => `Group ${name} does not exist.`),
-    pMap(groups, (group) => missingHooks(group, signal), { concurrency: CONCURRENT_GROUPS }),
+    // The function that puts the others' hooks puts them back too.
+    pMap(groups.filter(isNamed), (group) => missingHooks(group, signal), { concurrency: CONCURRENT_GROUPS }),
     clusterProblems(groups, now, signal),
   ]);
   const problems = found.flat(2);

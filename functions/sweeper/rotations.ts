@@ -5,7 +5,7 @@ import { mayStillAct, readExecution, runningExecutions, startExecution } from '.
 import { ENV, type Group, isResting, isServing, ROTATION_TAGS } from '../model/index.ts';
 import { AGE_RETRY_MS, groundsFor, isAged, isPaused, openSince } from '../policy/rotation/schedule.ts';
 import { fingerprintOf, isStale } from '../policy/rotation/template.ts';
-import { environment, logger, rotationSettings } from '../runtime/index.ts';
+import { environment, isProven, logger, rotationSettings } from '../runtime/index.ts';
 import { DUE_PREFIXES, digest, executionName, ROLLBACK_PREFIX } from '../state/execution-names.ts';
 import { sweptMembers } from './members.ts';
 
@@ -34,7 +34,8 @@ type Due = { readonly why: keyof typeof DUE_PREFIXES; readonly situation: readon
 async function dueOn(group: Group, now: number, signal: AbortSignal): Promise<Due | undefined> {
   const settings = rotationSettings(group);
   const isWatched = settings.onDrift || settings.maxAgeSeconds !== undefined;
-  const opening = isWatched && !isPaused(group) ? openSince(settings, now) : undefined;
+  const opening =
+    isWatched && isProven(group) && !settings.isLeaving && !isPaused(group) ? openSince(settings, now) : undefined;
   if (opening === undefined || group.tags[ROTATION_TAGS.owner]) return undefined;
   const template = await readTemplate(group, signal);
   const fingerprint = fingerprintOf(template);

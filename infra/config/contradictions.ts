@@ -2,11 +2,12 @@
 import { Duration, Token } from 'aws-cdk-lib';
 import { DEFAULT_SETTINGS } from '../../functions/contract.ts';
 import type { GroupOptions } from '../options.ts';
-import type { ExistingGroup } from '../props.ts';
+import type { GroupEntry } from '../props.ts';
 import { hookMetadata, withOptions } from '../settings.ts';
 import type { WorkloadRule } from '../workload-rule.ts';
 import { groupNamesProblem, type Neighbours } from './group-names.ts';
 import { unreachableRules } from './reachable.ts';
+import { inEntry } from './tag-entries.ts';
 import { UNLIMITED } from './values.ts';
 
 /** CloudFormation's limit on a hook's NotificationMetadata. */
@@ -14,7 +15,7 @@ const METADATA_CHARACTERS = 1023;
 
 /** A config file or the construct's props. */
 interface Whole extends GroupOptions, Neighbours {
-  readonly groups?: ExistingGroup[];
+  readonly groups?: GroupEntry[];
   readonly workloads?: WorkloadRule[];
 }
 
@@ -76,13 +77,16 @@ export function inConfig(config: Whole): Contradiction[] {
   const groups = Array.isArray(config.groups) ? config.groups : [];
   const names = groups.map((group) => group?.name);
   const inGroups = groups.flatMap((group, index) => {
-    const found = inOptions(group ?? {}, config);
+    const found = [...inOptions(group ?? {}, config), ...inEntry(group, groups.slice(0, index))];
     if (typeof group?.name === 'string' && names.indexOf(group.name) !== index) {
       found.push({ path: [], message: `${group.name} is listed twice` });
     }
     return found.map(({ path, message }) => ({ path: ['groups', index, ...path], message }));
   });
-  const message = groupNamesProblem(names, config);
+  const message = groupNamesProblem(
+    names.filter((name) => name !== undefined),
+    config,
+  );
   return [
     ...inOptions(config),
     ...inGroups,

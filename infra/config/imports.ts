@@ -3,10 +3,9 @@ import { SecurityGroup, Subnet, Vpc } from 'aws-cdk-lib/aws-ec2';
 import { type IFunction, Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import { Construct } from 'constructs';
-import type { NodeLifecycleProps } from '../props.ts';
-import type { Config, NetworkConfig } from './schema.ts';
+import type { CheckedProps, Config, NetworkConfig } from './schema.ts';
 
-function importNetwork(scope: Construct, network: NetworkConfig): Partial<NodeLifecycleProps> {
+function importNetwork(scope: Construct, network: NetworkConfig): Partial<CheckedProps> {
   const subnets = network.subnetIds.map((id) => {
     const subnet = Subnet.fromSubnetId(scope, id, id);
     Annotations.of(subnet).acknowledgeWarning('@aws-cdk/aws-ec2:noSubnetRouteTableId', 'Lambda needs no route table');
@@ -23,7 +22,7 @@ function importNetwork(scope: Construct, network: NetworkConfig): Partial<NodeLi
 }
 
 /** The props that a config file stands for. Its ARNs and ids are imported as they are, with no look-up. */
-export function propsFromConfig(stack: Construct, config: Config): NodeLifecycleProps {
+export function propsFromConfig(stack: Construct, config: Config): CheckedProps {
   const { beforeDrain, afterDrain, launchCheck, notifications, network, arns, ...shared } = config;
   const scope = new Construct(stack, 'Imports');
   const step = (id: string, functionArn?: string): IFunction | undefined =>

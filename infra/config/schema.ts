@@ -4,7 +4,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import { z } from 'zod';
 import type { GroupOptions } from '../options.ts';
-import type { IEksCluster, NodeLifecycleOptions, NodeLifecycleProps } from '../props.ts';
+import type { GroupEntry, IEksCluster, NodeLifecycleOptions } from '../props.ts';
 import { type Contradiction, inConfig, inOptions } from './contradictions.ts';
 import { drain, launch, warmPool } from './group-settings.ts';
 import { InputError, parseInput } from './input-error.ts';
@@ -12,12 +12,16 @@ import { monitoring } from './monitoring.ts';
 import { clusterName, ec2Id, functionArn, groupName, pageUrl, policy, topicArn } from './names.ts';
 import { disagreements } from './places.ts';
 import { rotation } from './rotation.ts';
+import { groupTags } from './tag-entries.ts';
 import { tags } from './tags.ts';
 import { block, boolean, list, optional, Problem, quote, value } from './values.ts';
 import { workloads } from './workloads.ts';
 import { claimsOfConfig, type WrittenArns, writtenArns } from './written-arns.ts';
 
 type Reference = 'beforeDrain' | 'afterDrain' | 'launchCheck' | 'notifications';
+
+/** A construct's props, once the cluster's name is known. */
+export type CheckedProps = NodeLifecycleOptions & { readonly clusterName: string };
 
 /** Where the functions run, by id. */
 export interface NetworkConfig {
@@ -28,7 +32,7 @@ export interface NetworkConfig {
 
 /** A config file once it is checked: the construct's props, with ARNs and ids in place of CDK's interfaces. */
 export interface Config
-  extends Omit<NodeLifecycleProps, Reference | 'vpc' | 'vpcSubnets' | 'securityGroups'>,
+  extends Omit<CheckedProps, 'cluster' | Reference | 'vpc' | 'vpcSubnets' | 'securityGroups'>,
     Readonly<Partial<Record<Reference, string>>> {
   readonly network?: NetworkConfig;
   /** No key of the file. `clusterName` and `groups` hold names, and this the ARNs that were written for any. */
@@ -54,15 +58,19 @@ const groupKeys = {
   warmPool: optional(warmPool, 'A warm pool, which is created after the hooks'),
 };
 
-/** A group: its name alone, or a block that holds it. */
-export const group: z.ZodType<GroupOptions & { name: string }> = z.preprocess(
+/** A group: its name alone, or a block with its name or with the tags that select it. */
+export const group: z.ZodType<GroupEntry> = z.preprocess(
   (input) => (isBlock(input) ? input : { name: input }),
-  block({ name: groupName, ...groupKeys }),
+  block({
+    name: optional(groupName),
+    tags: optional(groupTags, 'Selects every group that has all these tags. "*" is any value'),
+    ...groupKeys,
+  }),
 );
 
 const sharedKeys = {
   clusterName: clusterName.meta({ description: "The EKS cluster, in the stack's account and region" }),
-  groups: optional(list(group, '[workers, batch]'), 'Existing Auto Scaling groups'),
+  groups: optional(list(group, '[workers, batch]'), 'Existing Auto Scaling groups, by name or by tags'),
   drain: groupKeys.drain,
   workloads: optional(workloads, 'Rules that give some pods their own drain settings. The first match wins'),
   launch: groupKeys.launch,

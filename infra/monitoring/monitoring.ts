@@ -3,7 +3,7 @@ import type { Alarm } from 'aws-cdk-lib/aws-cloudwatch';
 import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
-import type { NodeLifecycleProps } from '../props.ts';
+import type { CheckedProps } from '../config/schema.ts';
 import { createAlarms } from './alarms.ts';
 import { consoleLinks } from './console.ts';
 import { createDashboard } from './dashboard.ts';
@@ -21,7 +21,7 @@ export class Monitoring extends Construct {
   /** The machine that publishes messages, where there is a topic. */
   readonly notifyMachine?: StateMachine;
 
-  constructor(scope: Construct, id: string, config: NodeLifecycleProps) {
+  constructor(scope: Construct, id: string, config: CheckedProps) {
     super(scope, id);
     const { clusterName, notifications: topic, runbookUrl: runbook = PACKAGED_RUNBOOK } = config;
     const { alarms: hasAlarms = true, dashboard: hasDashboard = true } = config.monitoring ?? {};

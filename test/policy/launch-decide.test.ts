@@ -223,6 +223,16 @@ describe('at launch.timeout, the gate', () => {
       { ...listing(peer), managed, history: { activities: [], fault: 'throttled' } },
       unverified('we could not learn whether it is due more time (throttled)'),
     ],
+    [
+      "spares an instance with no Node whose group may be another cluster's",
+      { ...listing(peer), managed, mayBeForeign: true },
+      unverified("nothing shows that group workers is this cluster's"),
+    ],
+    [
+      'abandons one of such a group that has registered here',
+      { ...listing(notReady.node, peer), managed, mayBeForeign: true },
+      abandoned,
+    ],
     ['lets in a Node that lacks something', starting, degraded('start-up taints to go (node.kubernetes.io/not-ready)')],
     [
       'lets in a Node with launchCheck undone',

@@ -10,7 +10,10 @@ export function fullLifecycle(stack, id = 'Lifecycle', clusterName = 'prod') {
   const arn = (service, resource) => `arn:${stack.partition}:${service}:${stack.region}:${stack.account}:${resource}`;
   const lifecycle = new NodeLifecycle(stack, id, {
     clusterName,
-    groups: [{ name: `${clusterName}-workers`, warmPool: { minSize: 1 } }],
+    groups: [
+      { name: `${clusterName}-workers`, warmPool: { minSize: 1 } },
+      { tags: { [`kubernetes.io/cluster/${clusterName}`]: 'owned', team: '*' } },
+    ],
     interruptions: { scheduledMaintenance: true },
     rotation: { onDrift: true },
     drain: { replaceFirst: true },

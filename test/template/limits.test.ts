@@ -86,7 +86,7 @@ function expectToFit(config) {
   expect(Object.keys(template.Resources).length).toBeLessThanOrEqual(500);
   expectPoliciesToFit(template);
   const environments = deployed(template, 'AWS::Lambda::Function').map(({ Environment }) => Environment.Variables);
-  expect(environments).toHaveLength(6);
+  expect(environments).toHaveLength(config.groups.some(({ tags }) => tags) ? 7 : 6);
   for (const variables of environments) expect(sizeOf(variables)).toBeLessThanOrEqual(4096);
 }
 
@@ -125,6 +125,27 @@ describe('the largest config that synth accepts fits every limit, and one more g
     expectToFit(configOf(count, options));
     const tooMany = () => synthesize(configOf(count + 1, options));
     expect(tooMany).toThrow(expect.objectContaining({ name: 'InputError', message: expect.stringMatching(limit) }));
+  });
+});
+
+describe('entries with tags fit every limit, up to the number that synth refuses', () => {
+  const withEntries = (config, count, more) => {
+    const entryOf = (_, n) => ({
+      tags: { [`kubernetes.io/cluster/${config.clusterName}`]: 'owned', team: `team-${n}` },
+      ...more,
+    });
+    return { ...config, groups: [...config.groups, ...Array.from({ length: count }, entryOf)] };
+  };
+  const everyOption = { ...EVERY_OPTION, ...steps() };
+
+  test.each([
+    ['alone', configOf(0, {}), 60, {}, /IAM policies/],
+    ['with the most names that are inline', configOf(22, everyOption), 50, {}, /IAM policies/],
+    ['with a full environment', configOf(104, { ...EVERY_OPTION, nameLength: 21 }), 20, {}, /IAM policies/],
+    ['with many short names', configOf(150, {}), 6, { launch: { startupTaints: ['t'.repeat(63)] } }, SIZE],
+  ])('%s', (_what, config, count, more, limit) => {
+    expectToFit(withEntries(config, count, more));
+    expect(() => synthesize(withEntries(config, count + 1, more))).toThrow(limit);
   });
 });
 

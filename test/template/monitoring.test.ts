@@ -179,12 +179,12 @@ describe('a message', () => {
     expect(JSON.stringify(message)).not.toContain('quoted');
   });
 
-  test('can be asked for by the functions that drain, which are deployed after the machine and the right', () => {
+  test('can be asked for by the functions that drain and that put hooks, which are deployed after the machine and the right', () => {
     const [machine] = idsOf(template, 'AWS::StepFunctions::StateMachine').filter((id) => id.includes('Notify'));
     const asking = resourcesOf(template, 'AWS::Lambda::Function').filter(({ Environment }) =>
       Environment?.Variables.NOTIFY_MACHINE_ARN?.endsWith(machine),
     );
-    expect(asking.map(({ id }) => /Drainer|Launcher/.exec(id)?.[0])).toEqual(['Drainer', 'Launcher']);
+    expect(asking.map(({ id }) => /Drainer|Launcher|Hooks/.exec(id)?.[0])).toEqual(['Drainer', 'Launcher', 'Hooks']);
     const policy = resourcesOf(template, 'AWS::IAM::Policy').find(({ id }) => id.includes('DrainerRoleDefaultPolicy'));
     expect(policy.PolicyDocument.Statement).toContainEqual({
       Effect: 'Allow',

@@ -6,7 +6,15 @@ import { shake } from '../../scripts/shake.mjs';
 import { ROOT, scratch } from '../support/command.ts';
 
 /** A cold start takes longer with each byte. These leave about a tenth to spare. */
-const BUDGET_KB = { drain: 1900, guard: 1650, 'install-rbac': 1000, launch: 1900, rotate: 1970, sweep: 1670 };
+const BUDGET_KB = {
+  drain: 1900,
+  guard: 1650,
+  hooks: 1700,
+  'install-rbac': 1000,
+  launch: 1900,
+  rotate: 1970,
+  sweep: 1670,
+};
 
 test.each(readdirSync(join(ROOT, 'dist/functions')))('the bundle of %s is within its size budget', (name) => {
   const { size } = statSync(join(ROOT, 'dist/functions', name, 'index.mjs'));

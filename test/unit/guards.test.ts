@@ -1,7 +1,7 @@
 // What the testbed's account cannot show. test/scenarios/deployment/ has the rest.
 import { EKSClient } from '@aws-sdk/client-eks';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { instancesNamed, readInstance } from '../../functions/aws/ec2.ts';
+import { instancesNamed } from '../../functions/aws/ec2.ts';
 import { groupsTagged, membersOf, readGroup, readGroups } from '../../functions/aws/groups.ts';
 import { complete, heartbeat, hooksOf } from '../../functions/aws/lifecycle-action.ts';
 import { instancesInWork, runningExecutions } from '../../functions/aws/step-functions.ts';
@@ -62,7 +62,7 @@ test('a cluster with no access entries gets the command that changes that', asyn
 
 test('a cluster with no Node passes while it is new, and not once it is old', async () => {
   readGroup.mockResolvedValue(groupWith('InService'));
-  readInstance.mockResolvedValue({ power: 'on', launchedAt: Date.now() - 3600_000 });
+  instancesNamed.mockResolvedValue(new Map([['i-0a', { power: 'on', launchedAt: Date.now() - 3600_000 }]]));
   await expect(guard('preflight', properties('a')).apply(soon())).rejects.toThrow(/no instance of group a \(i-0a\)/);
   cluster.createdAt = new Date(Date.now() - DAY_MS / 2);
   await guard('preflight', properties('a')).apply(soon());

@@ -2,6 +2,7 @@ import { arn } from './account.ts';
 import type { AutoScaling } from './auto-scaling.ts';
 import { autoScalingReads, groupIn } from './auto-scaling-reads.ts';
 import { capacityOf, type Group, isGone, isRetained, isWarm, PROCESSES, tagsOf } from './group.ts';
+import { type HookSpec, hookFrom } from './hooks.ts';
 import type { LifecycleAction } from './lifecycle-action.ts';
 import { AwsError, invalid, listOf, type Operation, type Parameters, type Service, type Subject } from './service.ts';
 
@@ -14,6 +15,8 @@ interface Tag {
 }
 
 const MOST_TAGS = 50;
+const MOST_TAGS_PER_CALL = 25;
+const MOST_HOOKS = 50;
 
 function putTag({ tags }: Group, { Key, Value = '', PropagateAtLaunch }: Tag): void {
   if (PropagateAtLaunch === undefined) throw invalid('PropagateAtLaunch is required for every tag');
@@ -21,6 +24,15 @@ function putTag({ tags }: Group, { Key, Value = '', PropagateAtLaunch }: Tag): v
     throw invalid('A tag has a key of 128 and a value of 256 characters at most');
   if (!tags.has(Key) && tags.size >= MOST_TAGS) throw new AwsError(400, 'LimitExceeded', 'The group has too many tags');
   tags.set(Key, { value: Value, propagates: String(PropagateAtLaunch) === 'true' });
+}
+
+/** A hook that exists is changed, and keeps what the call leaves out. */
+function putHook({ hooks }: Group, { Action: _action, Version: _version, ...given }: Parameters): void {
+  const name = String(given.LifecycleHookName);
+  if (!hooks.has(name) && hooks.size >= MOST_HOOKS)
+    throw new AwsError(400, 'LimitExceeded', 'The group has too many hooks');
+  const spec = { ...hooks.get(name), ...given } as HookSpec;
+  hooks.set(name, hookFrom({ ...spec, HeartbeatTimeout: Number(spec.HeartbeatTimeout ?? 3600) }));
 }
 
 /** A bound that passes desired capacity takes it along, unless the call gives desired capacity too. */
@@ -94,6 +106,7 @@ export function autoScalingApi(autoScaling: AutoScaling): Service {
       listOf<Tag>(Tags).map(({ ResourceId, Key }) => ({ ...subjectFor(ResourceId), tagKeys: [Key] })),
     target: ({ Tags }) => listOf<Tag>(Tags)[0]?.ResourceId,
     run({ Tags }) {
+      if (listOf(Tags).length > MOST_TAGS_PER_CALL) throw invalid(`A call takes ${MOST_TAGS_PER_CALL} tags at most`);
       for (const tag of listOf<Tag>(Tags)) {
         if (tag.ResourceType !== 'auto-scaling-group') throw invalid('ResourceType must be auto-scaling-group');
         act(groupIn(autoScaling, { AutoScalingGroupName: tag.ResourceId }), tag);
@@ -129,6 +142,12 @@ export function autoScalingApi(autoScaling: AutoScaling): Service {
     CompleteLifecycleAction: onAction((action, { LifecycleActionResult: result }) => {
       if (result !== 'CONTINUE' && result !== 'ABANDON') throw invalid(`${result} is not a LifecycleActionResult`);
       action.close(result, 'product');
+    }),
+    PutLifecycleHook: onGroup(putHook),
+    DeleteLifecycleHook: onGroup((group, { LifecycleHookName: name }) => {
+      if (!group.hooks.has(String(name)))
+        throw invalid(`No Lifecycle Hook found with name ${name} for group ${group.name}`);
+      autoScaling.waits.deleteHook(group, String(name));
     }),
     SetDesiredCapacity: onGroup(resize),
     UpdateAutoScalingGroup: onGroup(resize),

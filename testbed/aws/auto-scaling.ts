@@ -169,6 +169,7 @@ export class AutoScaling extends EventEmitter<Events> {
       id,
       group,
       zone,
+      tags: Object.fromEntries([...group.tags].flatMap(([key, tag]) => (tag.propagates ? [[key, tag.value]] : []))),
       version: group.version - Number(stale),
       image: spec.image ?? (stale ? undefined : group.overrideImage),
       protected: spec.protected ?? false,

@@ -14,9 +14,9 @@ const STATE_CODES = { running: 16, terminated: 48, stopped: 80 };
 
 const stateOf = ({ power }: Instance): object => ({ code: STATE_CODES[power], name: power });
 
-function tagsOn({ group, version }: Instance): Record<string, string> {
+function tagsOn({ group, version, tags }: Instance): Record<string, string> {
   return {
-    ...Object.fromEntries([...group.tags].flatMap(([key, tag]) => (tag.propagates ? [[key, tag.value]] : []))),
+    ...tags,
     'aws:autoscaling:groupName': group.name,
     'aws:ec2launchtemplate:id': group.templateId,
     'aws:ec2launchtemplate:version': String(version),

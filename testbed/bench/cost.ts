@@ -5,7 +5,9 @@ import { type Benchmark, type Row, requestsTo, rounded, runCleanly } from './fig
 import { CASES } from './speed.ts';
 import { instanceId, instances, nodeName, oneNode, pod, scenarioOf, template, terminate } from './workloads.ts';
 
-const SWEEPS_A_MONTH = 730 * 60;
+const MINUTES_A_MONTH = 730 * 60;
+/** How long the sweeper is watched. */
+const MINUTES = 60;
 const GROUPS = 10;
 /** On both sides of each change of pace. */
 const STOP_SECONDS = [4, 15, 29, 42, 61, 75, 100, 300, 1000, 3000];
@@ -37,12 +39,16 @@ function worstGap(report: Report): Row {
   };
 }
 
-async function sweeper(options: RunOptions): Promise<Row> {
+/** What runs each minute, with the groups known by name or by tag. */
+async function sweeper(by: 'name' | 'tag', monitored: boolean, options: RunOptions): Promise<Row> {
   const groups = Array.from({ length: GROUPS }, (_, index) => `group-${index}`);
+  const tags = { team: 'a' };
+  const monitoring = { alarms: monitored, dashboard: monitored };
   const scenario = scenarioOf({
-    config: { clusterName: 'demo', groups },
+    config: { clusterName: 'demo', groups: by === 'name' ? groups : [{ tags }], monitoring },
+    groups: groups.map((name) => ({ name, tags })),
     instances: instances(10 * GROUPS, 0).map((instance, index) => ({ ...instance, group: groups[index % GROUPS] })),
-    until: '1h',
+    until: MINUTES * 60 + 30,
   });
   let logBytes = 0;
   const onLog = (line: string): void => {
@@ -51,11 +57,12 @@ async function sweeper(options: RunOptions): Promise<Row> {
   const { usage, metrics } = await runCleanly(scenario, { ...options, onLog });
   const { count, dollars, lambdaGbSeconds } = usage.sweeps;
   return {
-    groups: GROUPS,
-    sweeps: count,
+    groups: `${GROUPS} by ${by}`,
+    monitoring: monitored ? 'on' : 'off',
+    runs: count,
     gbSecondsEach: rounded(lambdaGbSeconds / count),
-    dollarsAMonth: rounded((dollars / count) * SWEEPS_A_MONTH),
-    logMbAMonth: rounded(((logBytes / count) * SWEEPS_A_MONTH) / 2 ** 20),
+    dollarsAMonth: rounded((dollars / MINUTES) * MINUTES_A_MONTH),
+    logMbAMonth: rounded(((logBytes / MINUTES) * MINUTES_A_MONTH) / 2 ** 20),
     metrics: new Set(metrics.map(({ name }) => name)).size,
   };
 }
@@ -88,6 +95,7 @@ export const cost: Benchmark = async function* (options) {
   const halfDay = await runCleanly(oneNode([pod('slow', nodeName(0), template('slow', 12 * 3600))]), options);
   yield ['drains', bill('12-hours', halfDay)];
   yield ['gaps', worstGap(halfDay)];
-  yield ['sweeper', await sweeper(options)];
+  yield ['sweeper', await sweeper('name', true, options)];
+  for (const by of ['name', 'tag'] as const) yield ['sweeper', await sweeper(by, false, options)];
   for (const row of await noticing(options)) yield ['noticing', row];
 };

@@ -17,7 +17,7 @@ function repeated(values: string[]): string[] {
 export function groupNames({ config, firstGroup, groups, instances, otherHooks, timeline }: Scenario): Set<string> {
   const launches = timeline.filter((step) => step.step === 'launch');
   return new Set([
-    ...[...(config.groups ?? []), ...groups].map(({ name }) => name),
+    ...[...(config.groups ?? []), ...groups].flatMap(({ name }) => name ?? []),
     ...[...instances, ...otherHooks, ...launches].map(({ group = firstGroup }) => group),
   ]);
 }

@@ -86,8 +86,7 @@ const heartbeatTimeout = durationMs.pipe(z.number().min(30_000, 'is under 30s').
 /** A hook's transition. */
 export const transition = z.enum(['launch', 'terminate']).default('terminate');
 
-/** An entry of `groups`. */
-export const group = z.strictObject({
+const group = z.strictObject({
   name: z.string(),
   min: z.int().min(0).optional(),
   max: z.int().min(0).optional(),
@@ -101,7 +100,11 @@ export const group = z.strictObject({
   mixed: z.boolean().default(false),
   tags: z.record(z.string(), z.string()).default({}),
   ...boot,
+  count,
 });
+
+/** The `groups` key. */
+export const groups = z.array(group).transform(numbered);
 
 /** An entry of `otherHooks`. */
 export const otherHook = z.strictObject({

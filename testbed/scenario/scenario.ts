@@ -10,7 +10,12 @@ export function parseScenario(input: unknown, path: string): Scenario {
   const { config, release, ...parsed } = parseInput(scenarioIn(dirname(path)), input, path);
   const source = stackSource(config, release, `the config in ${path}`);
   const timeline = parsed.timeline.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0));
-  const scenario = { ...parsed, ...source, timeline, firstGroup: source.config.groups?.[0]?.name ?? 'workers' };
+  const scenario = {
+    ...parsed,
+    ...source,
+    timeline,
+    firstGroup: source.config.groups?.find(({ name }) => name)?.name ?? 'workers',
+  };
   const problems = contradictions(scenario);
   if (problems.length > 0) throw InputError.listing(path, problems);
   return scenario;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { durationMs } from './duration.ts';
 import { expectations } from './expectations.ts';
-import { classicLoadBalancers, group, instances, otherHook, targetGroups, userFunction } from './inventory.ts';
+import { classicLoadBalancers, groups, instances, otherHook, targetGroups, userFunction } from './inventory.ts';
 import { manifestsIn } from './manifests.ts';
 import { releaseName, type StackSource } from './release.ts';
 import { stepsIn } from './steps.ts';
@@ -17,7 +17,7 @@ export function scenarioIn(folder: string) {
       .optional(),
     config: z.unknown().default({ clusterName: 'demo', groups: ['workers'] }),
     instances: instances.default([]),
-    groups: z.array(group).default([]),
+    groups: groups.default([]),
     functions: z.array(userFunction).default([]),
     accessEntryDelay: durationMs.default(0),
     otherHooks: z.array(otherHook).default([]),

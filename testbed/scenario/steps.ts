@@ -83,7 +83,11 @@ function schemasIn(folder: string) {
       .refine(({ desired, by, max }) => (desired ?? by ?? max) !== undefined, 'needs desired, by or max')
       .refine(({ desired, by }) => desired === undefined || by === undefined, 'takes desired or by, not both'),
     newTemplate: step('newTemplate', { newTemplate: z.string(), ...boot }),
-    tag: step('tag', { tag: z.string(), tags: z.record(z.string(), z.string().nullable()) }),
+    tag: step('tag', {
+      tag: z.string(),
+      tags: z.record(z.string(), z.string().nullable()),
+      only: z.boolean().default(false),
+    }),
     complete: step('complete', { complete: instanceId, result: z.enum(['CONTINUE', 'ABANDON']).default('CONTINUE') }),
     deleteHook: step('deleteHook', { deleteHook: z.string(), transition }),
     deleteTargetGroup: step('deleteTargetGroup', { deleteTargetGroup: z.string() }),

@@ -130,9 +130,10 @@ const STEPS: { readonly [Name in Step['step']]: (step: StepOf<Name>, stage: Stag
     addVersion(group, step);
     say(stage, `gives group ${group.name} version ${group.version} of its template`);
   },
-  tag({ tag: name, tags }, stage) {
+  tag({ tag: name, tags, only }, stage) {
     const group = stage.cloud.autoScaling.group(name);
-    for (const [key, value] of Object.entries(tags)) {
+    const unknown = only ? [...group.tags.keys()].map((key): [string, null] => [key, null]) : [];
+    for (const [key, value] of Object.entries({ ...Object.fromEntries(unknown), ...tags })) {
       say(stage, value === null ? `removes the tag ${key} from group ${name}` : `tags group ${name} ${key}=${value}`);
       if (value === null) group.tags.delete(key);
       else group.tags.set(key, { value, propagates: group.tags.get(key)?.propagates ?? false });

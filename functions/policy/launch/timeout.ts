@@ -28,6 +28,9 @@ export function whileLacking(lack: Lack, launch: Launch, seen: LaunchSnapshot, n
   if (launch.state.gap) return spare(launch.state.gap);
   if (history?.fault !== undefined) return spare(`we could not learn whether it is due more time (${history.fault})`);
   if (!managed) return act({ do: 'read-managed' });
+  if (seen.mayBeForeign && !liveliest(recheck.nodes, launch.instanceId)) {
+    return spare(`nothing shows that group ${launch.group} is this cluster's`);
+  }
   const others = new Set<string | undefined>(managed.filter((id) => id !== launch.instanceId));
   const clusterWorks = recheck.nodes.some(({ ready, instanceId }) => ready && others.has(instanceId));
   if (!clusterWorks) return spare('no other managed instance is a Ready Node');

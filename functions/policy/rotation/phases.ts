@@ -53,3 +53,29 @@ export const goOn = (message: string): Progress => ({ message, waitSeconds: 1 })
 export function poll(what: string, since: number, until = Infinity): Progress {
   return { message: `Waiting for ${what}.`, since, until };
 }
+
+/** What a rotation that has claimed a group sees of its claim. `run` is its own execution, read where the group has no owner. */
+interface Claim {
+  readonly owner?: string;
+  readonly execution: string;
+  readonly predecessor?: string;
+  readonly phase: Phase;
+  readonly run?: { readonly endedAt?: number; readonly redriven?: boolean };
+}
+
+/**
+ * Whose turn it is. Only an execution that has ended is taken over, so one that has run throughout and finds no owner has
+ * had its tags erased, as Terraform does. Claiming the group afresh would forget the capacity that it has added.
+ */
+export function decideTurn({
+  owner,
+  execution,
+  predecessor,
+  phase,
+  run,
+}: Claim): 'ours' | 'inherited' | 'erased' | 'lost' {
+  if (owner === execution) return 'ours';
+  if (owner !== undefined) return owner === predecessor ? 'inherited' : 'lost';
+  const hasRunThroughout = run !== undefined && run.endedAt === undefined && !run.redriven;
+  return hasRunThroughout && phase !== 'claimed' ? 'erased' : 'lost';
+}

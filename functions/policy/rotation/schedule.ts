@@ -1,6 +1,6 @@
 // When a group may be rotated, and when it is due without an operator asking.
 import { Cron } from 'croner';
-import type { Group, Instance, RotationSettings, SettingsFile, Window } from '../../model/index.ts';
+import type { Group, Instance, RotationSettings, SettingsFile, TagEntry, Window } from '../../model/index.ts';
 import { DEFAULT_ROTATION, formatTime, PAUSE_TAG, ROTATION_TAGS, SETTINGS_TAG } from '../../model/index.ts';
 import type { Order } from '../../state/rotation.ts';
 
@@ -21,6 +21,12 @@ export function settingsOf(
   const own = new Map(Object.entries(byName)).get(name) ?? new Map(Object.entries(byKey)).get(key ?? '');
   if (own || !tagged || isNamed || key) return own ?? rotation;
   return { ...rotation, onDrift: false, maxAgeSeconds: undefined };
+}
+
+/** The settings of a group that an entry selects by its tags, or did. A rotation of that one still counts what it leaves. */
+export function settingsByEntry(entry: TagEntry | undefined, file: SettingsFile): RotationSettings {
+  const { rotation = DEFAULT_ROTATION, byKey = {} } = file;
+  return entry ? (byKey[entry.key] ?? rotation) : { ...rotation, onDrift: true, isLeaving: true };
 }
 
 /** A window lasts for its duration in real time, whatever the clocks do meanwhile. */
@@ -45,6 +51,7 @@ export function reasonToPause(
   now: number,
 ): string | undefined {
   if (isPaused(group)) return `it has the tag ${PAUSE_TAG}`;
+  if (settings.isLeaving) return 'its tags no longer match an entry of groups';
   if (order.until !== undefined && now >= order.until)
     return `the time given as "until" has passed (${formatTime(order.until)})`;
   return order.unattended && openSince(settings, now) === undefined ? 'its window has closed' : undefined;

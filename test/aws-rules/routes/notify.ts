@@ -41,6 +41,18 @@ const noticeRoute = (title, text, quoted) => ({
 });
 
 export const NOTIFY_ROUTES = [
+  {
+    ...noticeRoute('notify names a group that matches and gets no hooks'),
+    input: { setup: { about: 'workers', text: AWKWARD } },
+    calls: {
+      Publish: [
+        {
+          Subject: 'eks-node-lifecycle: setup broken',
+          Message: expect.toSatisfy((json) => JSON.parse(json).email.includes(`: workers\n\n${AWKWARD}`)),
+        },
+      ],
+    },
+  },
   noticeRoute('notify warns of an override', AWKWARD, AWKWARD),
   noticeRoute('notify leaves out a notice with chat markup', 'Hello <!channel>', 'The reason holds chat markup'),
   {
