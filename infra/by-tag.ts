@@ -77,13 +77,7 @@ export class ByTag extends Construct {
     handler.allow(READS, '*');
     handler.allow(['states:ListExecutions'], responder.rotateMachine.stateMachineArn);
     keepRightToDescribe(this.role, clusterName);
-    // One change may take both our tag and those that matched. Without this right, nothing could answer the hooks then.
-    this.#allowTags('autoscaling:CreateOrUpdateTags', [HOOKS_TAG]);
-    this.#allowTags(
-      'autoscaling:DeleteTags',
-      [HOOKS_TAG, ROTATION_TAGS.tried],
-      [`autoscaling:ResourceTag/${HOOKS_TAG}`],
-    );
+    this.#allowTagging();
     const access = new ClusterAccess(this, 'Access', { clusterName, role: this.role, installRbac: false, network });
 
     this.resource = new CustomResource(this, 'Groups', {
@@ -135,14 +129,20 @@ export class ByTag extends Construct {
     this.resource.node.addDependency(...policies);
   }
 
-  #allowTags(action: string, keys: string[], present: string[] = []): void {
-    const conditions = {
-      'ForAllValues:StringEquals': { 'aws:TagKeys': keys },
-      Null: Object.fromEntries(['aws:TagKeys', ...present].map((key) => [key, 'false'])),
+  #allowTagging(): void {
+    const allow = (actions: string[], resource: string, keys: string[], ...present: string[]): void => {
+      const conditions = {
+        'ForAllValues:StringEquals': { 'aws:TagKeys': keys },
+        Null: Object.fromEntries(['aws:TagKeys', ...present].map((key) => [key, 'false'])),
+      };
+      this.role.addToPrincipalPolicy(new PolicyStatement({ actions, resources: [resource], conditions }));
     };
-    this.role.addToPrincipalPolicy(
-      new PolicyStatement({ actions: [action], resources: [groupArn(this, '*')], conditions }),
-    );
+    const groups = groupArn(this, '*');
+    const instances = Stack.of(this).formatArn({ service: 'ec2', resource: 'instance', resourceName: '*' });
+    // One change may take both our tag and those that matched. Without this right, nothing could answer the hooks then.
+    allow(['autoscaling:CreateOrUpdateTags'], groups, [HOOKS_TAG]);
+    allow(['autoscaling:DeleteTags'], groups, [HOOKS_TAG, ROTATION_TAGS.tried], `autoscaling:ResourceTag/${HOOKS_TAG}`);
+    allow(['ec2:CreateTags', 'ec2:DeleteTags'], instances, [HOOKS_TAG], 'ec2:ResourceTag/aws:autoscaling:groupName');
   }
 
   #addOutputs(scope: Construct): void {

@@ -16,9 +16,8 @@ type Statement = Pick<PolicyStatementProps, 'actions' | 'resources' | 'condition
 /** The conditions under which a resource matches, as `matches` has it. */
 function conditionsFor(service: string, tags: TagEntry['tags']): Statement['conditions'] {
   const keyOf = (tag: string): string => `${service}:ResourceTag/${tag}`;
-  const { any = [], exact = [] } = Object.groupBy(Object.entries(tags), ([, it]) =>
-    it === ANY_VALUE ? 'any' : 'exact',
-  );
+  const any = Object.entries(tags).filter(([, it]) => it === ANY_VALUE);
+  const exact = Object.entries(tags).filter(([, it]) => it !== ANY_VALUE);
   const present = [...any.map(([tag]) => tag), ...(service === 'ec2' ? ['aws:autoscaling:groupName'] : [])];
   const Null = {
     ...Object.fromEntries(present.map((tag) => [keyOf(tag), 'false'])),

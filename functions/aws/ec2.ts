@@ -5,8 +5,9 @@ import { CLIENT_CONFIG, inParts, unless } from './client.ts';
 const VALUES_PER_FILTER = 200;
 const GROUP_NAME_TAG = 'aws:autoscaling:groupName';
 
-const client = new ec2.EC2Client(CLIENT_CONFIG);
-const paged = { client, pageSize: 1000 };
+/** One client for the function, so that its connections last. */
+export const ec2Client: ec2.EC2Client = new ec2.EC2Client(CLIENT_CONFIG);
+const paged = { client: ec2Client, pageSize: 1000 };
 
 function powerOf(state = ''): Instance['power'] {
   if (state === 'pending' || state === 'running') return 'on';
@@ -37,7 +38,7 @@ async function describe(Name: string, Values: string[], abortSignal: AbortSignal
 /** An instance, or undefined when EC2 does not know it: it is long gone, or so new that it is not listed yet. */
 export async function readInstance(id: string, abortSignal: AbortSignal): Promise<Instance | undefined> {
   const command = new ec2.DescribeInstancesCommand({ InstanceIds: [id] });
-  const reply = await client.send(command, { abortSignal }).catch(unless(/InvalidInstanceID.NotFound/));
+  const reply = await ec2Client.send(command, { abortSignal }).catch(unless(/InvalidInstanceID.NotFound/));
   return instancesIn(reply ?? {})[0]?.[1];
 }
 
@@ -53,7 +54,7 @@ export async function instancesNamed(ids: string[], signal: AbortSignal): Promis
 
 /** Terminates instances at once, past any hook. */
 export async function terminateInEc2(InstanceIds: string[], abortSignal: AbortSignal): Promise<void> {
-  await client.send(new ec2.TerminateInstancesCommand({ InstanceIds }), { abortSignal });
+  await ec2Client.send(new ec2.TerminateInstancesCommand({ InstanceIds }), { abortSignal });
 }
 
 /** A source with a number in place of `$Latest` or `$Default`. */
@@ -61,7 +62,7 @@ async function resolveSource(source: Source, abortSignal: AbortSignal): Promise<
   const { templateId, templateName = '', version } = source;
   if (!version?.startsWith('$')) return source;
   const which = templateId ? { LaunchTemplateIds: [templateId] } : { LaunchTemplateNames: [templateName] };
-  const { LaunchTemplates = [] } = await client.send(new ec2.DescribeLaunchTemplatesCommand(which), { abortSignal });
+  const { LaunchTemplates = [] } = await ec2Client.send(new ec2.DescribeLaunchTemplatesCommand(which), { abortSignal });
   const [template] = LaunchTemplates;
   const number = version === '$Latest' ? template?.LatestVersionNumber : template?.DefaultVersionNumber;
   if (number === undefined) throw new Error(`Launch template ${templateId ?? templateName} has no version ${version}`);

@@ -11,8 +11,8 @@ import { clip, counted, type GuardProperties, hookName, listSome, matches } from
 import type { Selection } from '../policy/by-tag/visits.ts';
 import { abortWithin, logger, ourSelection, warnOf } from '../runtime/index.ts';
 import { isStacksMetadata } from '../state/settings.ts';
-import { type Findings, reconcile, type Task } from './reconcile.ts';
-import type { Haste } from './retire.ts';
+import { reconcile } from './reconcile.ts';
+import type { Findings, Haste, Task } from './run.ts';
 
 /** A run that the deleted schedule started may have queued for a minute, runs for another, and may put hooks back. */
 const LAST_RUN_MS = 120_000;

@@ -4,19 +4,8 @@ import { complete, heartbeat, membersOf, readGroup, runningExecutions } from '..
 import { Cluster } from '../kubernetes/cluster.ts';
 import type { Group, Hook, Member, Move } from '../model/index.ts';
 import { ENV, isWarming, movesAhead, movesWaiting, ROTATION_KEYS, ROTATION_TAGS } from '../model/index.ts';
-import { connect, environment, logger, type Visit } from '../runtime/index.ts';
-import type { Paced } from './pace.ts';
-
-/** One run over the groups. */
-export interface Run extends Visit {
-  readonly paced: Paced;
-}
-
-/**
- * What may be cut short. `launches` lets them into service past the rest of the gate. `all` releases drains too, and is
- * for when nothing could answer them any more.
- */
-export type Haste = 'none' | 'launches' | 'all';
+import { connect, environment, logger } from '../runtime/index.ts';
+import type { Haste, Run } from './run.ts';
 
 /** A tool may have erased the rotation's tag just now, so its Nodes are asked too. */
 async function isRotating({ name, tags }: Group, run: Run): Promise<boolean> {

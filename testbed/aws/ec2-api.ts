@@ -3,12 +3,14 @@ import { arn, VPC_ID } from './account.ts';
 import type { AutoScaling } from './auto-scaling.ts';
 import { type Group, type Instance, imageOfVersion } from './group.ts';
 import { anyMatches } from './policy.ts';
-import { AwsError, listOf, page, type Service } from './service.ts';
+import { AwsError, listOf, type Operation, page, type Service } from './service.ts';
 
 interface Filter {
   readonly Name: string;
   readonly Value?: string[];
 }
+
+type Tag = { readonly Key: string; readonly Value?: string };
 
 const STATE_CODES = { running: 16, terminated: 48, stopped: 80 };
 
@@ -71,7 +73,23 @@ export function ec2Api(autoScaling: AutoScaling): Service {
     return group;
   }
 
+  const onTags = (act: (tags: Instance['tags'], tag: Tag) => void): Operation => ({
+    subject: ({ ResourceId, Tag: given }) =>
+      listOf(ResourceId).map((id) => ({
+        resource: arn('ec2', `instance/${id}`),
+        tags: tagsOn(instanceOf(id)),
+        tagKeys: listOf<Tag>(given).map(({ Key }) => Key),
+      })),
+    target: ({ ResourceId }) => listOf(ResourceId).join(),
+    run({ ResourceId, Tag: given }) {
+      for (const id of listOf(ResourceId)) for (const tag of listOf<Tag>(given)) act(instanceOf(id).tags, tag);
+      return { return: true };
+    },
+  });
+
   return {
+    CreateTags: onTags((tags, { Key, Value = '' }) => Object.assign(tags, { [Key]: Value })),
+    DeleteTags: onTags((tags, { Key }) => Reflect.deleteProperty(tags, Key)),
     DescribeInstances: {
       target: ({ InstanceId }) => listOf(InstanceId).join(),
       run({ InstanceId, Filter, MaxResults, NextToken }) {

@@ -90,8 +90,8 @@ export interface Instance {
   readonly id: string;
   readonly group: Group;
   readonly zone: string;
-  /** Those of its group's tags that propagated when it was launched. */
-  readonly tags: Readonly<Record<string, string>>;
+  /** At first, those of its group's tags that propagated when it was launched. */
+  readonly tags: Record<string, string>;
   /** Of the launch template. */
   version: number;
   /** Its image, unless that is its template version's. */
