@@ -29,3 +29,10 @@ export function contentsOf(folder) {
   const read = (path) => (statSync(path).isFile() ? readFileSync(path, 'latin1') : 'a folder');
   return Object.fromEntries(readdirSync(folder, { recursive: true }).map((name) => [name, read(join(folder, name))]));
 }
+
+/** The first block of code in a language on the manual's page about exports. */
+export function exampleIn(language) {
+  return new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, 's').exec(
+    readFileSync(join(ROOT, 'docs/terraform.md'), 'utf8'),
+  )[1];
+}

@@ -12,7 +12,6 @@ import { exportIn } from '../support/export.ts';
 const rig = new Rig();
 afterAll(() => rig[Symbol.asyncDispose]());
 
-const CONFIG = { clusterName: 'demo', groups: ['workers'] };
 const POD = {
   apiVersion: 'v1',
   kind: 'Pod',
@@ -20,10 +19,11 @@ const POD = {
   spec: { nodeName: 'a', containers: [{ name: 'main', image: 'app' }], terminationGracePeriodSeconds: 600 },
 };
 
-async function drainOnExport(parameters) {
+async function drainOnExport(entry, parameters) {
+  const config = { clusterName: 'demo', groups: [entry] };
   // Only the export has this rule, and only in its zips' settings.json.
   const workloads = [{ namespace: 'default', maxGrace: '20s' }];
-  const { folder, template } = await exportIn(scratch(), { ...CONFIG, workloads });
+  const { folder, template } = await exportIn(scratch(), { ...config, workloads });
   const directory = scratch();
   for (const zip of readdirSync(join(folder, 'functions'))) {
     const object = join(directory, 'code-bucket', 'some/prefix', zip);
@@ -32,7 +32,8 @@ async function drainOnExport(parameters) {
     for (const [name, bytes] of Object.entries(files)) writeFileSync(join(object, name), bytes);
   }
   const scenario = {
-    config: CONFIG,
+    config,
+    groups: [{ name: 'workers', tags: { team: 'a' } }],
     instances: [{ id: 'i-0a', node: 'a' }],
     manifests: [POD],
     timeline: [{ at: 0, terminate: 'i-0a' }],
@@ -41,8 +42,11 @@ async function drainOnExport(parameters) {
   return runScenario(parseScenario(scenario, join(ROOT, 'test/scenarios/inline.yaml')), { rig, tamper });
 }
 
-test('the exported stack drains a node, by the settings in its zips', async () => {
-  const report = await drainOnExport({ CodeBucket: 'code-bucket', CodePrefix: 'some/prefix/' });
+test.each([
+  ['name', 'workers'],
+  ['tag', { tags: { team: 'a' } }],
+])('the exported stack drains a group that it selects by %s, with the settings in its zips', async (_by, entry) => {
+  const report = await drainOnExport(entry, { CodeBucket: 'code-bucket', CodePrefix: 'some/prefix/' });
   expect(report.problems).toEqual([]);
   const drains = report.executions.filter(({ machine }) => machine === 'drain');
   expect(drains).toMatchObject([{ status: 'SUCCEEDED', output: { outcome: 'drained' } }]);
@@ -51,7 +55,7 @@ test('the exported stack drains a node, by the settings in its zips', async () =
 });
 
 test('it does not deploy if the zips are not where its parameters say', async () => {
-  await expect(drainOnExport({ CodeBucket: 'code-bucket' })).rejects.toThrow(
+  await expect(drainOnExport('workers', { CodeBucket: 'code-bucket' })).rejects.toThrow(
     /there is no s3:\/\/code-bucket\/\w+\.zip/,
   );
 });
