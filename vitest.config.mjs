@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
@@ -5,8 +6,8 @@ import { defineConfig } from 'vitest/config';
 const lanes = Math.min(availableParallelism(), 4);
 const withControlPlane = { testTimeout: 240_000, isolate: false };
 const scenarios = { include: ['test/scenarios.test.ts'], ...withControlPlane };
-// Vitest runs every project that it is given, so this one exists only when it is asked for by name.
-const wantsLong = /--project[= ]long\b/.test(process.argv.join(' '));
+// Vitest runs every project that it is given, so these exist only when they are asked for by name.
+const wants = (name) => new RegExp(`--project[= ]${name}\\b`).test(process.argv.join(' '));
 const long = {
   ...scenarios,
   include: [...scenarios.include, 'test/long/*.test.ts'],
@@ -14,6 +15,22 @@ const long = {
   provide: { lane: 0, lanes: 1, long: true },
   testTimeout: 1200_000,
 };
+
+/** What is run on other versions of Kubernetes. Vitest would pass over a file that has gone, so each is looked for. */
+function sample() {
+  const inTests = (file) => new URL(`test/${file}`, import.meta.url);
+  const files = readFileSync(inTests('sample.txt'), 'utf8').match(/^[^#\s]\S*/gm) ?? [];
+  const missing = files.filter((file) => !existsSync(inTests(file)));
+  if (missing.length > 0) throw new Error(`test/sample.txt names what does not exist: ${missing.join(', ')}`);
+  const only = files.filter((file) => file.startsWith('scenarios/')).map((file) => file.replace('scenarios/', ''));
+  const tests = files.filter((file) => file.endsWith('.test.ts')).map((file) => `test/${file}`);
+  return {
+    ...scenarios,
+    include: [...scenarios.include, ...tests],
+    name: 'sample',
+    provide: { lane: 0, lanes: 1, only },
+  };
+}
 
 export default defineConfig({
   test: {
@@ -25,7 +42,8 @@ export default defineConfig({
       ...Array.from({ length: lanes }, (_, lane) => ({
         test: { ...scenarios, name: `scenarios-${lane + 1}`, provide: { lane, lanes, long: false } },
       })),
-      ...(wantsLong ? [{ test: long }] : []),
+      ...(wants('long') ? [{ test: long }] : []),
+      ...(wants('sample') ? [{ test: sample() }] : []),
     ],
   },
 });

@@ -26,20 +26,40 @@ const SEARCHED = [process.env.KUBEBUILDER_ASSETS, ...(process.env.PATH ?? '').sp
 
 const candidates = (name) => SEARCHED.map((folder) => resolve(folder, name)).filter((path) => existsSync(path));
 
+/** The version that TESTBED_KUBERNETES asks of a program of the control plane, such as `1.31` or `1.31.4`. */
+function wantedOf(name) {
+  const written = process.env.TESTBED_KUBERNETES?.trim();
+  if (!written || PROGRAMS[name] !== KUBERNETES) return undefined;
+  const [, version, minor] = /^v?(1\.([1-9]\d*)(\.\d+)?)$/.exec(written) ?? [];
+  if (Number(minor) >= KUBERNETES.oldest[1]) return version;
+  const oldest = KUBERNETES.oldest.join('.');
+  throw new SetupError(
+    `TESTBED_KUBERNETES is "${written}". Set it to a version of Kubernetes from ${oldest} on, such as ${oldest}, or unset it.`,
+  );
+}
+
+const isWithin = (version, wanted) => `${version}.`.startsWith(`${wanted}.`);
+
 function isSuitable(name, path) {
   const { oldest, sameMajor, versionArgs = ['--version'] } = PROGRAMS[name];
   // kubectl would read the user's kubeconfig and preferences even to print its own version.
   const env = { ...process.env, HOME: CACHE, KUBECONFIG: devNull };
   const version = /(\d+)\.(\d+)\.\d+/.exec(spawnSync(path, versionArgs, { encoding: 'utf8', env }).stdout ?? '');
   if (!version) return false;
+  if (wantedOf(name)) return isWithin(version[0], wantedOf(name));
   const [major, minor] = [Number(version[1]), Number(version[2])];
   return major === oldest[0] ? minor >= oldest[1] : major > oldest[0] && !sameMajor;
 }
 
 const pinsIn = (file) => readFileSync(join(ROOT, file), 'utf8').match(/[\w-]+=\S+/g);
 
-/** A program's line in environment.yml, such as `etcd=3.4.16`. */
-const pinOf = (name) => pinsIn('environment.yml').find((pin) => pin.startsWith(`${PROGRAMS[name].conda}=`));
+/** A program's line in environment.yml, such as `etcd=3.4.16`, unless another version is wanted. */
+function pinOf(name) {
+  const { conda } = PROGRAMS[name];
+  const pin = pinsIn('environment.yml').find((it) => it.startsWith(`${conda}=`));
+  const wanted = wantedOf(name) && `${conda}=${wantedOf(name)}`;
+  return wanted && !isWithin(pin, wanted) ? wanted : pin;
+}
 
 // One folder a package, so that a task installs only what it lacks and a new pin leaves the others alone.
 const prefixOf = (pin) => join(CACHE, pin.replace('=', '-'));
@@ -63,7 +83,7 @@ export function findProgram(name) {
 function whatToInstall(missing) {
   const lines = missing.map((name) => {
     const { oldest, sameMajor } = PROGRAMS[name];
-    const versions = `${oldest.join('.')} or ${sameMajor ? `a later ${oldest[0]}.x` : 'later'}`;
+    const versions = wantedOf(name) ?? `${oldest.join('.')} or ${sameMajor ? `a later ${oldest[0]}.x` : 'later'}`;
     return `  ${name} ${versions} (conda-forge: ${pinOf(name)})`;
   });
   return [
@@ -74,8 +94,18 @@ function whatToInstall(missing) {
   ].join('\n');
 }
 
-/** Installs packages into a folder of their own. `advice` says what to do when that cannot be done. */
-async function install(prefix, pins, advice) {
+/** What to do when conda could not install the version that was asked for. */
+function whatToChoose(name) {
+  if (!wantedOf(name)) return undefined;
+  return (
+    `TESTBED_KUBERNETES asks for ${wantedOf(name)}, which conda-forge may not have for this platform. ` +
+    `\`conda search -c conda-forge ${KUBERNETES.conda}\` lists those that it has. ` +
+    'Or put the programs of that version on PATH, or in the folder that KUBEBUILDER_ASSETS names.'
+  );
+}
+
+/** Installs packages into a folder of their own. `advice` is for a machine with no conda, and `ifFailed` for a failure. */
+async function install(prefix, pins, advice, ifFailed = advice) {
   const conda = findConda();
   if (!conda) throw new SetupError(advice);
 
@@ -84,7 +114,7 @@ async function install(prefix, pins, advice) {
   rmSync(prefix, { recursive: true, force: true });
   const args = ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', ...pins];
   if ((await run(conda, args, { stdio: PROGRESS })) !== 0) {
-    throw new SetupError(`${conda} could not install ${pins.join(', ')}. Its output is above.\n${advice}`);
+    throw new SetupError(`${conda} could not install ${pins.join(', ')}. Its output is above.\n${ifFailed}`);
   }
   writeFileSync(markerIn(prefix), '');
 }
@@ -93,7 +123,9 @@ async function install(prefix, pins, advice) {
 export async function findPrograms(names) {
   const paths = Object.fromEntries(names.map((name) => [name, findProgram(name)]));
   const missing = names.filter((name) => !paths[name]);
-  for (const pin of new Set(missing.map(pinOf))) await install(prefixOf(pin), [pin], whatToInstall(missing));
+  for (const [pin, name] of new Map(missing.map((it) => [pinOf(it), it]))) {
+    await install(prefixOf(pin), [pin], whatToInstall(missing), whatToChoose(name));
+  }
   for (const name of missing) {
     paths[name] = findProgram(name);
     if (!paths[name]) throw new SetupError(whatToInstall([name]));

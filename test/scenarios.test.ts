@@ -12,9 +12,11 @@ import { expectForecast } from './support/forecast.ts';
 const folder = join(import.meta.dirname, 'scenarios');
 /** An upgrade is slow too, because it must first install and build the release that it starts on. */
 const LONG = /^(long|upgrade)\//;
-const files = readdirSync(folder, { recursive: true })
-  .filter((file) => file.endsWith('.yaml') && !/(^|\/)manifests\//.test(file))
-  .filter((file) => LONG.test(file) === inject('long'));
+const files =
+  inject('only') ??
+  readdirSync(folder, { recursive: true })
+    .filter((file) => file.endsWith('.yaml') && !/(^|\/)manifests\//.test(file))
+    .filter((file) => LONG.test(file) === inject('long'));
 
 /** Roughly, in short scenarios. Each simulated hour has 60 sweeps, and the hours that a file names are a fair guess. */
 function costOf(file) {

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { runNode, scratch } from '../support/command.ts';
 
 const KUBERNETES = ['kube-apiserver', 'kube-controller-manager', 'kube-scheduler'];
@@ -64,4 +64,55 @@ test('an install that failed half-way is not used', async () => {
   await find(['etcd']);
   expect(existsSync(join(home, '.cache/eks-node-lifecycle/etcd-3.4.16/bin/etcd'))).toBe(true);
   expect((await find(['etcd'])).stderr).toContain('could not install etcd=3.4.16');
+});
+
+describe('TESTBED_KUBERNETES', () => {
+  const SERVER = 'kube-apiserver';
+  const INSTALLS = 'echo "$@" >> "$HOME/calls"; mkdir -p "$4/bin"; touch "$4/bin/kube-apiserver"';
+
+  /** A machine that has 1.33.4 on its PATH, and what it finds when a version is asked for. */
+  function withConda(body) {
+    const { home, env, find } = machine();
+    script(join(home, 'bin/conda'), body);
+    script(join(home, 'bin', SERVER), 'echo "Kubernetes v1.33.4"');
+    const ask = (version) => {
+      env.TESTBED_KUBERNETES = version;
+      return find([SERVER]);
+    };
+    return { home, ask };
+  }
+
+  test.each([
+    ['1.33', 'bin'],
+    ['v1.33.4', 'bin'],
+    ['', 'bin'],
+    ['1.31', '.cache/eks-node-lifecycle/kubernetes-server-1.31/bin'],
+    ['1.33.2', '.cache/eks-node-lifecycle/kubernetes-server-1.33.2/bin'],
+    ['1.34', '.cache/eks-node-lifecycle/kubernetes-server-1.34.3/bin'],
+  ])('"%s" takes the program in %s', async (version, folder) => {
+    const { home, ask } = withConda(INSTALLS);
+    expect(JSON.parse((await ask(version)).stdout)).toEqual({ [SERVER]: join(home, folder, SERVER) });
+  });
+
+  test('each version is installed once, and none stands in for another', async () => {
+    const { home, ask } = withConda(INSTALLS);
+    for (const version of ['1.31', '1.32', '1.31']) await ask(version);
+    expect(readFileSync(join(home, 'calls'), 'utf8').match(/\S+$/gm)).toEqual([
+      'kubernetes-server=1.31',
+      'kubernetes-server=1.32',
+    ]);
+  });
+
+  test.each(['latest', '1.30', '1.4', '31', '1.31/..', '1.31 1.32'])('"%s" is refused', async (version) => {
+    const { home, ask } = withConda(INSTALLS);
+    expect((await ask(version)).stderr).toContain(`TESTBED_KUBERNETES is "${version}". Set it to a version`);
+    expect(existsSync(join(home, 'calls'))).toBe(false);
+  });
+
+  test('a version that cannot be installed is named, and no other is used', async () => {
+    expect(await withConda('exit 1').ask('1.99')).toMatchObject({
+      stdout: '',
+      stderr: expect.stringContaining('TESTBED_KUBERNETES asks for 1.99, which conda-forge may not have'),
+    });
+  });
 });

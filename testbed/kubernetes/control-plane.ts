@@ -3,12 +3,16 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { findProgram } from '../../scripts/programs.mjs';
 import { realNow, realSleep } from '../time/clock.ts';
 import type { Workspace } from '../workspace.ts';
 import { type ApiServer, send } from './api-server.ts';
 import { restoreSnapshot, type Snapshot, takeSnapshot } from './etcd-snapshot.ts';
+import { shortBackoffConfig, sitsOutBackoff } from './scheduler-backoff.ts';
 
+/** A client that throttles itself would look idle while it still has work. */
+const RATE = { qps: 1000, burst: 2000 };
 const START_TIMEOUT_MS = 90_000;
 const START_ATTEMPTS = 3;
 /** What the API server may create just after it says that it is ready. */
@@ -162,8 +166,7 @@ export class ControlPlane {
     const cluster = { server: `https://127.0.0.1:${this.#port}`, 'certificate-authority': 'certs/apiserver.crt' };
     writeFileSync(this.#path('admin.json'), kubeconfig(cluster, { token: this.#adminToken }));
     const shared = ['--kubeconfig=admin.json', '--secure-port=0', '--leader-elect=false'];
-    // A client that throttles itself would look idle while it still has work.
-    const unthrottled = ['--kube-api-qps=1000', '--kube-api-burst=2000'];
+    const unthrottled = [`--kube-api-qps=${RATE.qps}`, `--kube-api-burst=${RATE.burst}`];
     this.#start('kube-controller-manager', [
       ...shared,
       ...unthrottled,
@@ -172,9 +175,16 @@ export class ControlPlane {
       // A claim that the binder sees before its volume waits for the next round.
       '--pvclaimbinder-sync-period=1s',
     ]);
-    this.#start('kube-scheduler', [...shared, ...unthrottled]);
+    this.#start('kube-scheduler', [...shared, ...unthrottled, ...(await this.#backoffFlags(server))]);
     this.#up = { server, snapshot: await this.#firstSnapshot() };
     return server;
+  }
+
+  async #backoffFlags(server: ApiServer): Promise<string[]> {
+    const version = await json(await send(server, { path: '/version', agent: false }));
+    if (!sitsOutBackoff(version as { minor: string })) return [];
+    writeFileSync(this.#path('scheduler.json'), shortBackoffConfig({ kubeconfig: 'admin.json', ...RATE }));
+    return ['--config=scheduler.json'];
   }
 
   async #firstSnapshot(): Promise<Snapshot> {

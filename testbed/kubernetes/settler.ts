@@ -3,6 +3,7 @@ import { realNow, realSleep } from '../time/clock.ts';
 import type { Participant } from '../time/pacer.ts';
 import type { Admin } from './admin.ts';
 import { hasOutstandingWork } from './outstanding-work.ts';
+import { BACKOFF_MS, mayMakeRoom, sitsOutBackoff } from './scheduler-backoff.ts';
 import type { ClusterView } from './view.ts';
 
 const QUIET_MS = 25;
@@ -25,6 +26,8 @@ export class Settler implements Participant {
   #dirty = true;
   #adminWrites = 0;
   #changedAt = realNow();
+  #sitsOutBackoff = false;
+  #roomMadeAt = Number.NEGATIVE_INFINITY;
 
   constructor(admin: Admin, view: ClusterView) {
     this.#admin = admin;
@@ -32,6 +35,7 @@ export class Settler implements Participant {
   }
 
   async start(): Promise<void> {
+    this.#sitsOutBackoff = sitsOutBackoff(await this.#admin.call('GET', '/version'));
     const labels = { app: CANARY };
     await this.#admin.call('POST', REPLICA_SETS, {
       metadata: { name: CANARY },
@@ -47,6 +51,7 @@ export class Settler implements Participant {
   disturb(object?: KubernetesObject): void {
     this.#dirty = true;
     if (object?.metadata?.name !== CANARY) this.#changedAt = realNow();
+    if (object && mayMakeRoom(object)) this.#roomMadeAt = realNow();
   }
 
   async idleUntil(): Promise<number | undefined> {
@@ -56,12 +61,17 @@ export class Settler implements Participant {
     await realSleep(QUIET_MS);
     if (this.#changedAt !== changedAt) return undefined;
     const quiet = (await this.#askCanary()) === Number(metadata?.resourceVersion) + 2 && this.#changedAt === changedAt;
-    if (quiet && (!hasOutstandingWork(this.#view) || realNow() - changedAt > STUCK_MS)) {
+    if (quiet && !this.#mayYetSchedule() && (!hasOutstandingWork(this.#view) || realNow() - changedAt > STUCK_MS)) {
       this.#dirty = false;
       this.#adminWrites = this.#admin.writes;
     }
     // The canary itself counts as activity, so the pacer asks again in any case.
     return undefined;
+  }
+
+  #mayYetSchedule(): boolean {
+    if (!this.#sitsOutBackoff || realNow() - this.#roomMadeAt > BACKOFF_MS) return false;
+    return this.#view.pods.all.some(({ spec }) => !spec?.nodeName);
   }
 
   async #askCanary(): Promise<number> {

@@ -29,8 +29,11 @@ timeline:
       delete: { apiVersion: v1, kind: Node, name: a },
     }
   # The scheduler may retry before it has forgotten that Node, and then not for five minutes of real time.
-  # A new Node makes it retry now. This one takes no pods, and is no domain of the spread.
-  - { at: 1m, apply: [{ apiVersion: v1, kind: Node, metadata: { name: bystander } }] }
+  # A new Node makes it retry now, on 1.31 only if it has room. This one lacks the label, so it is no domain of the spread.
+  - {
+      at: 1m,
+      apply: [{ apiVersion: v1, kind: Node, metadata: { name: bystander }, status: { allocatable: { pods: "10" } } }],
+    }
 expect:
   outages: [{ count: 0 }]
   pods: [{ where: { labels: { app: api }, readyAt: { not: null }, endedAt: null }, count: 3 }]
