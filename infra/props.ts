@@ -242,14 +242,6 @@ export interface NodeLifecycleProps {
   readonly monitoring?: MonitoringOptions;
 
   /**
-   * The permissions boundary of every role that the construct makes: a managed policy's name, with its path if it has
-   * one, or its ARN. For an `IManagedPolicy`, give its `managedPolicyArn`.
-   *
-   * @default - the stack's boundary, if it has one
-   */
-  readonly permissionsBoundary?: string;
-
-  /**
    * Tags for every resource of the construct that takes them. Your groups do not get them.
    *
    * @default - none
@@ -263,7 +255,10 @@ export interface IEksCluster extends IResource {
   readonly clusterName: string;
 }
 
-/** All that a NodeLifecycle takes: its properties, with `cluster` for the cluster's name and tags for a group's. */
+/**
+ * All that a NodeLifecycle takes. These keys would narrow what a program may read from NodeLifecycleProps, or clash in
+ * an interface that extends both that and StackProps.
+ */
 export interface NodeLifecycleOptions extends Omit<NodeLifecycleProps, 'clusterName' | 'groups'> {
   /**
    * Existing groups to manage, by name or by their tags. For a group that this app defines, call `addAutoScalingGroup`.
@@ -285,4 +280,12 @@ export interface NodeLifecycleOptions extends Omit<NodeLifecycleProps, 'clusterN
    * @default - the cluster of `clusterName`, which is then required
    */
   readonly cluster?: IEksCluster;
+
+  /**
+   * The permissions boundary of every role that the construct makes: a managed policy's name, with its path if it has
+   * one, or its ARN. For an `IManagedPolicy`, give its `managedPolicyArn`.
+   *
+   * @default - the stack's boundary, if it has one
+   */
+  readonly permissionsBoundary?: string;
 }
