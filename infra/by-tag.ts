@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { CfnOutput, CustomResource, Duration, Lazy, Stack } from 'aws-cdk-lib';
+import type { Metric } from 'aws-cdk-lib/aws-cloudwatch';
 import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
@@ -108,6 +109,11 @@ export class ByTag extends Construct {
       3 * metadata.length +
       TAG_BYTES * Object.keys(tags).length;
     return this.#props.entries.reduce((sum, entry) => sum + ofEntry(entry), FIXED_BYTES);
+  }
+
+  /** The runs that crashed or timed out. */
+  metricErrors(): Metric {
+    return this.#handler.function.metricErrors();
   }
 
   /** Lets it name the groups that match and get no hooks. */

@@ -154,7 +154,7 @@ export class NodeLifecycle extends Construct implements IConnectable {
     addCommandOutputs(this, this.rotateMachine, parsed.installRbac === false ? () => this.rbacManifest : undefined);
 
     this.metrics = metricsOf(parsed.clusterName);
-    const monitoring = new Monitoring(this, 'Monitoring', this.config);
+    const monitoring = new Monitoring(this, 'Monitoring', this.config, byTag ? [byTag.metricErrors()] : []);
     this.alarms = monitoring.alarms;
     this.drainerRole = this.responder.role;
     this.rotatorRole = this.responder.rotatorRole;

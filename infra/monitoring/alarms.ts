@@ -20,6 +20,8 @@ export interface AlarmsProps {
   readonly failures: Failures;
   /** Events and messages that were not delivered. */
   readonly undelivered: Metric[];
+  /** Runs that died before they could count a problem of the set-up. */
+  readonly setupFaults: Metric[];
   /** The runbook's address. */
   readonly runbook: string;
   readonly topic?: ITopic;
@@ -93,14 +95,14 @@ function outcomeAlarms({ metric, failures }: AlarmsProps): AlarmSpec[] {
   ].map((spec) => ({ ...spec, isOutcome: true }));
 }
 
-function conditionAlarms({ metric, undelivered }: AlarmsProps): AlarmSpec[] {
+function conditionAlarms({ metric, undelivered, setupFaults }: AlarmsProps): AlarmSpec[] {
   return [
     {
       heading: 'Setup broken',
       meaning:
         'The cluster is unreachable, or rights, a hook or a group are missing, so the next drain will fail. ' +
         'Cancel any running Instance Refresh.',
-      metrics: [metric('SetupProblems')],
+      metrics: [metric('SetupProblems'), ...setupFaults],
       // One failed check is a blip, or a first deployment that has yet to add its hooks.
       options: { datapointsToAlarm: 2 },
     },

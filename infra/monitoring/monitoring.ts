@@ -1,5 +1,5 @@
 import { CfnOutput } from 'aws-cdk-lib';
-import type { Alarm } from 'aws-cdk-lib/aws-cloudwatch';
+import type { Alarm, Metric } from 'aws-cdk-lib/aws-cloudwatch';
 import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
@@ -21,7 +21,7 @@ export class Monitoring extends Construct {
   /** The machine that publishes messages, where there is a topic. */
   readonly notifyMachine?: StateMachine;
 
-  constructor(scope: Construct, id: string, config: CheckedProps) {
+  constructor(scope: Construct, id: string, config: CheckedProps, setupFaults: Metric[]) {
     super(scope, id);
     const { clusterName, notifications: topic, runbookUrl: runbook = PACKAGED_RUNBOOK } = config;
     const { alarms: hasAlarms = true, dashboard: hasDashboard = true } = config.monitoring ?? {};
@@ -41,7 +41,7 @@ export class Monitoring extends Construct {
     if (failures && hasAlarms) {
       const undelivered = [deadLetters.metricApproximateNumberOfMessagesVisible()];
       if (notifier) undelivered.push(notifier.machine.metricFailed());
-      this.alarms = createAlarms(this, { clusterName, metric, failures, undelivered, runbook, topic });
+      this.alarms = createAlarms(this, { clusterName, metric, failures, undelivered, setupFaults, runbook, topic });
       // The sweeper gets its start on the alarm that misses it, and is deleted after it.
       this.node.findChild('SweeperSilent').node.addDependency(...watched);
     }

@@ -6,6 +6,7 @@ import { configFromContext } from '../../infra/config/context.ts';
 import { parseConfig } from '../../infra/config/schema.ts';
 import { NodeLifecycle } from '../../infra/index.ts';
 import { allows } from '../../testbed/aws/policy.ts';
+import { alarmsOf } from '../support/alarms.ts';
 import { quickTemplate } from '../support/full-stack.ts';
 import { createdBefore, HOOK, idsOf } from '../support/groups.ts';
 import { resourcesOf, templateOf } from '../support/template.ts';
@@ -96,6 +97,14 @@ test("an output has each entry's hooks, which differ from a named group's only i
     byTag: true,
     launch: { enabled: false },
   });
+});
+
+test('the alarm for the set-up also goes off when the function that puts the hooks dies', () => {
+  const { metrics } = alarmsOf(template).find(({ name }) => name === 'SetupBroken');
+  expect(metrics).toMatchObject([
+    { name: 'SetupProblems' },
+    { namespace: 'AWS/Lambda', name: 'Errors', dimensions: { FunctionName: expect.stringContaining('ByTagHooks') } },
+  ]);
 });
 
 test("the cluster's name may be one that only the deployment knows", () => {
