@@ -41,10 +41,6 @@ function comparable(directory) {
   for (const { Type, Properties } of Object.values(template.Resources)) {
     // Versions of CDK draw a text's background differently.
     if (Type === 'AWS::CloudWatch::Dashboard') delete Properties.DashboardBody;
-    // A newer CDK limits the trust in a machine's role to the account's own machines.
-    for (const trust of Properties?.AssumeRolePolicyDocument?.Statement ?? []) {
-      if (trust.Principal.Service === 'states.amazonaws.com') delete trust.Condition;
-    }
   }
   return template;
 }
