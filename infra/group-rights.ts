@@ -52,14 +52,19 @@ function charactersOf(groups: readonly NamedGroup[]): number {
   return groups.reduce((sum, { key, name }) => sum + ARN_CHARACTERS + (key === name ? name.length : 255), 0);
 }
 
-function intoPolicies(groups: readonly NamedGroup[]): NamedGroup[][] {
-  const policies: NamedGroup[][] = [];
-  for (const group of groups) {
-    const last = policies.at(-1);
-    if (last && charactersOf([...last, group]) <= MANAGED_CHARACTERS) last.push(group);
-    else policies.push([group]);
+/** Items in order, in as few parts as still fit. */
+export function packed<T>(items: readonly T[], fits: (part: T[]) => boolean): T[][] {
+  const parts: T[][] = [];
+  for (const item of items) {
+    const last = parts.at(-1);
+    if (last && fits([...last, item])) last.push(item);
+    else parts.push([item]);
   }
-  return policies;
+  return parts;
+}
+
+function intoPolicies(groups: readonly NamedGroup[]): NamedGroup[][] {
+  return packed(groups, (part) => charactersOf(part) <= MANAGED_CHARACTERS);
 }
 
 /**

@@ -4,7 +4,7 @@ import { ManagedPolicy, Policy, PolicyStatement, type PolicyStatementProps, type
 import type { IConstruct } from 'constructs';
 import { ANY_VALUE, HOOKS_TAG, NODE_GROUP_TAG, type TagEntry } from '../functions/contract.ts';
 import { InputError } from './config/input-error.ts';
-import { actionsByRole, type GroupRight, groupArn } from './group-rights.ts';
+import { actionsByRole, type GroupRight, groupArn, packed } from './group-rights.ts';
 
 /** A managed policy holds 6,144 characters. This leaves room for its frame. */
 const POLICY_CHARACTERS = 6000;
@@ -56,13 +56,7 @@ function intoPolicies(statements: readonly Statement[]): Statement[][] {
       (sum, { actions, conditions }) => sum + STATEMENT_CHARACTERS + JSON.stringify([actions, conditions]).length,
       0,
     );
-  const policies: Statement[][] = [];
-  for (const statement of statements) {
-    const last = policies.at(-1);
-    if (last && size([...last, statement]) <= POLICY_CHARACTERS) last.push(statement);
-    else policies.push([statement]);
-  }
-  return policies;
+  return packed(statements, (part) => size(part) <= POLICY_CHARACTERS);
 }
 
 /** Grants the rights on the groups that match any entry. `room` is how many more managed policies a role can take. */

@@ -8,8 +8,8 @@ import { Problem, quote, value } from './values.ts';
 
 type Tags = Record<string, string>;
 
-/** What IAM takes in a condition's key, and so all that our rights can go by. */
-const KEY = /^[\p{L}\p{N} _.:/=+@-]{1,128}$/u;
+/** Our rights go by these tags, and an IAM policy holds nothing beyond Latin-1. */
+const KEY = /^[\w\u00c0-\u00ff .:/=+@-]{1,128}$/;
 const VALUE = /^[ -~\u00a1-\u00ff]{0,256}$/;
 const MOST_TAGS = 10;
 const EXAMPLE = '{ kubernetes.io/cluster/prod: owned, team: "*" }';
@@ -23,23 +23,28 @@ function pairsIn(written: string): [string, unknown][] {
 function problemWith(key: string, given: unknown): string | undefined {
   const tag = `the tag ${quote(key)}`;
   if (Token.isUnresolved(key) || Token.isUnresolved(given)) return 'must be known at synth, and has a token';
-  if (!KEY.test(key)) return `${quote(key)} is not a tag's key: up to 128 letters, digits, spaces and _.:/=+@-`;
+  if (!KEY.test(key)) return `${quote(key)} is not a tag's key: up to 128 Latin letters, digits, spaces and _.:/=+@-`;
   if (key === HOOKS_TAG || key === GROUP_TAG) return `${tag} is one that we set. Select by a tag of your own`;
   if (given == null) return `${tag} has no value. For any value write "${ANY_VALUE}", and for an empty one ""`;
-  // YAML reads `true` as a boolean, which has one usual spelling. A number has several, such as 1.3 and 1.30.
+  // A config file keeps a number's spelling, which has been lost here: 1.3 may have been 1.30.
   if (typeof given === 'number') return `the value of ${tag} must be put in quotes`;
   if (typeof given === 'object') return `${tag} takes one value, and has ${quote(given)}. Write an entry for each`;
   const text = String(given).trim();
   if (text !== ANY_VALUE && /[*?]/.test(text))
     return `${tag} has a pattern. A value is exact, or "${ANY_VALUE}" for any`;
   if (!VALUE.test(text) || text.includes('${'))
-    return `the value of ${tag}, ${quote(text)}, cannot go into an IAM policy`;
+    return `the value of ${tag}, ${quote(text)}, cannot go into an IAM policy. Select by another tag, or write "*"`;
   return undefined;
 }
 
 /** The tags that a group must have. */
 export const groupTags: z.ZodType<Tags> = value(
-  { type: 'object', minProperties: 1, maxProperties: MOST_TAGS, additionalProperties: { type: ['string', 'boolean'] } },
+  {
+    type: 'object',
+    minProperties: 1,
+    maxProperties: MOST_TAGS,
+    additionalProperties: { type: ['string', 'number', 'boolean'] },
+  },
   (input) => {
     const isMap = typeof input === 'object' && !Array.isArray(input);
     if (!isMap && typeof input !== 'string') return new Problem(`must be tags with their values, such as ${EXAMPLE}`);

@@ -44,6 +44,7 @@ export function readYamlDocuments(path: string, { read = readText, convert = toV
   try {
     const documents = parseAllDocuments(read(path), { merge: true });
     const [problem] = documents.flatMap((document) => [...document.errors, ...document.warnings]);
+    if (problem?.code === 'BAD_ALIAS') throw new Error(`${problem.message}A value that starts with * needs quotes.`);
     if (problem) throw problem;
     return documents.map(convert).filter((value) => value !== null);
   } catch (error) {

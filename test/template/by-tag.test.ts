@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { App, CfnParameter, Stack } from 'aws-cdk-lib';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -7,6 +9,7 @@ import { parseConfig } from '../../infra/config/schema.ts';
 import { NodeLifecycle } from '../../infra/index.ts';
 import { allows } from '../../testbed/aws/policy.ts';
 import { alarmsOf } from '../support/alarms.ts';
+import { scratch } from '../support/command.ts';
 import { quickTemplate } from '../support/full-stack.ts';
 import { createdBefore, HOOK, idsOf } from '../support/groups.ts';
 import { resourcesOf, templateOf } from '../support/template.ts';
@@ -138,6 +141,7 @@ describe('the config', () => {
     [[{ tags: { a: 'prod-*' } }], 'has a pattern'],
     [[{ tags: { a: ['$', '{aws:username}'].join('') } }], 'cannot go into an IAM policy'],
     [[{ tags: { 'a/*': 'x' } }], "is not a tag's key"],
+    [[{ tags: { チーム: 'x' } }], "is not a tag's key"],
     [[{ tags: { a: 'x', A: 'y' } }], 'is given twice'],
     [[{ tags: { [HOOKS_TAG]: '*' } }], 'one that we set'],
     [[{ name: 'a', tags: { a: 'x' } }], 'has both name and tags'],
@@ -147,6 +151,16 @@ describe('the config', () => {
 
   test("takes an entry for EKS's own groups after a wider one, which leaves those out", () => {
     expect(groupsOf({ tags: { a: '*' } }, { tags: { a: 'x', 'eks:nodegroup-name': '*' } })).toHaveLength(2);
+  });
+
+  test("keeps the spelling of a file's values, and says that * needs quotes", () => {
+    const read = (tags) => {
+      const path = join(scratch(), 'config.yaml');
+      writeFileSync(path, `clusterName: prod\ngroups:\n  - tags: ${tags}\n`);
+      return configFromContext((key) => ({ config: path })[key], {}).groups;
+    };
+    expect(read('{ gpu: True, version: 1.30 }')).toEqual([{ tags: { gpu: 'True', version: '1.30' } }]);
+    expect(() => read('{ team: * }')).toThrow('starts with * needs quotes');
   });
 
   test('comes from the context key groupTags too', () => {
