@@ -12,6 +12,12 @@ export const NODE_GROUP_TAG = 'eks:nodegroup-name';
 /** As a tag's value in an entry: any value. */
 export const ANY_VALUE = '*';
 
+/** The types of the custom resources that put these groups' hooks and delete them. `leftovers` is deleted last. */
+export const BY_TAG_RESOURCES = {
+  hooks: 'Custom::EksNodeLifecycleHooks',
+  leftovers: 'Custom::EksNodeLifecycleLeftoverHooks',
+} as const;
+
 /** One entry of `groups` that has `tags`. */
 export interface TagEntry {
   readonly tags: Readonly<Record<string, string>>;

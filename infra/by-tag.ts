@@ -6,7 +6,15 @@ import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct, type IConstruct } from 'constructs';
-import { ENV, HOOKS_TAG, hookDefinition, hookName, ROTATION_TAGS, type TagEntry } from '../functions/contract.ts';
+import {
+  BY_TAG_RESOURCES,
+  ENV,
+  HOOKS_TAG,
+  hookDefinition,
+  hookName,
+  ROTATION_TAGS,
+  type TagEntry,
+} from '../functions/contract.ts';
 import { ClusterAccess, keepRightToDescribe } from './cluster-access.ts';
 import { groupArn } from './group-rights.ts';
 import { Handler } from './handler.ts';
@@ -48,6 +56,7 @@ export class ByTag extends Construct {
   readonly role: IRole;
   /** Before the hooks of named groups, for which it makes way. Its deletion takes our hooks from the others. */
   readonly resource: CustomResource;
+  readonly #leftovers: CustomResource;
   readonly #props: ByTagProps;
 
   constructor(scope: Construct, id: string, props: ByTagProps) {
@@ -58,6 +67,11 @@ export class ByTag extends Construct {
       groups()
         .flatMap(({ name }) => name ?? [])
         .sort();
+    const machines = {
+      [ENV.drainMachine]: responder.drainMachine.stateMachineArn,
+      [ENV.launchMachine]: responder.launchMachine.stateMachineArn,
+      [ENV.rotateMachine]: responder.rotateMachine.stateMachineArn,
+    };
     const handler = new Handler(this, 'Hooks', {
       bundle: 'hooks',
       description: 'Puts the hooks of eks-node-lifecycle on the groups that match, and takes them off the others',
@@ -69,22 +83,29 @@ export class ByTag extends Construct {
       settings: () => ({ entries }),
       environment: {
         [ENV.groupNames]: Lazy.string({ produce: () => Stack.of(this).toJsonString(names()) }),
-        [ENV.rotateMachine]: responder.rotateMachine.stateMachineArn,
+        ...machines,
       },
     });
     this.#handler = handler;
     this.role = handler.role;
     handler.function.configureAsyncInvoke({ retryAttempts: 0, maxEventAge: Duration.minutes(1) });
     handler.allow(READS, '*');
-    handler.allow(['states:ListExecutions'], responder.rotateMachine.stateMachineArn);
+    handler.allow(['states:ListExecutions'], ...Object.values(machines));
     keepRightToDescribe(this.role, clusterName);
     this.#allowTagging();
     const access = new ClusterAccess(this, 'Access', { clusterName, role: this.role, installRbac: false, network });
 
+    const service = { serviceToken: handler.function.functionArn, serviceTimeout: Duration.minutes(15) };
+    // Where CloudFormation heeds the other's refusal this one stays, and where it does not, this one takes the hooks.
+    this.#leftovers = new CustomResource(this, 'Leftovers', {
+      ...service,
+      resourceType: BY_TAG_RESOURCES.leftovers,
+      properties: { ClusterName: clusterName },
+    });
+    this.#leftovers.node.addDependency(handler, access);
     this.resource = new CustomResource(this, 'Groups', {
-      resourceType: 'Custom::EksNodeLifecycleHooks',
-      serviceToken: handler.function.functionArn,
-      serviceTimeout: Duration.minutes(15),
+      ...service,
+      resourceType: BY_TAG_RESOURCES.hooks,
       properties: {
         ClusterName: clusterName,
         Groups: Lazy.list({ produce: names }),
@@ -92,7 +113,7 @@ export class ByTag extends Construct {
         Entries: createHash('sha256').update(JSON.stringify(entries)).digest('hex').slice(0, 16),
       },
     });
-    this.resource.node.addDependency(handler, access);
+    this.resource.node.addDependency(this.#leftovers);
     new Rule(this, 'Schedule', {
       description: 'Looks for groups that eks-node-lifecycle selects by tag',
       schedule: Schedule.rate(Duration.minutes(1)),
@@ -132,7 +153,7 @@ export class ByTag extends Construct {
       // Any cluster's, so that a change of clusterName can take the former hooks away.
       ...grantOnHooked([own(RETIRE)], '*'),
     ];
-    this.resource.node.addDependency(...policies);
+    this.#leftovers.node.addDependency(...policies);
   }
 
   #allowTagging(): void {

@@ -1,4 +1,4 @@
-// The custom resource that makes a run part of a deployment, and takes the hooks away with the stack.
+// The custom resources that make a run part of a deployment, and take the hooks away with the stack.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CloudFormationCustomResourceEvent } from 'aws-lambda';
 import { allGroups, hooksOf } from '../aws/index.ts';
@@ -7,12 +7,12 @@ import type { CustomResource } from '../deployment/custom-resource.ts';
 import { sentenceOnOtherDrainers } from '../deployment/other-hooks.ts';
 import { NotYet, persist } from '../deployment/persist.ts';
 import { CLEARING_ADVICE } from '../deployment/tidy-up.ts';
-import { clip, counted, type GuardProperties, hookName, listSome, matches } from '../model/index.ts';
+import { BY_TAG_RESOURCES, clip, counted, type GuardProperties, hookName, listSome, matches } from '../model/index.ts';
 import type { Selection } from '../policy/by-tag/visits.ts';
-import { abortWithin, logger, ourSelection, warnOf } from '../runtime/index.ts';
+import { abortWithin, ourSelection, warnOf } from '../runtime/index.ts';
 import { isStacksMetadata } from '../state/settings.ts';
 import { reconcile } from './reconcile.ts';
-import type { Findings, Haste, Task } from './run.ts';
+import type { Findings, Haste } from './run.ts';
 
 /** A run that the deleted schedule started may have queued for a minute, runs for another, and may put hooks back. */
 const LAST_RUN_MS = 120_000;
@@ -20,6 +20,11 @@ const LAST_RUN_MS = 120_000;
 const [PATIENCE_MS, CLEARING_MS] = [10 * 60_000, 150_000];
 /** Of a request's 4.5 minutes, how long a deployment adds hooks. The schedule does the rest. */
 const ADDING_MS = 210_000;
+
+/** A drain looks every 2 minutes at least, and needs our rights to learn that it was cut short. They go after this resource. */
+const NOTICING_MS = 140_000;
+
+const REMOVAL_ADVICE = 'Delete the stack again later. An update goes on, and deletes the hooks regardless.';
 
 const explain = (fault: string): string => `Could not look after the groups that match (${fault}). ${AWS_ADVICE}`;
 
@@ -57,12 +62,11 @@ async function apply(
   signal: AbortSignal,
 ): Promise<string> {
   const selection = ourSelection();
-  const stop = abortWithin(ADDING_MS, signal);
   return persist(signal, explain, async (now) => {
     const findings = await reconcile(
       { ...selection, haste: 'none', suspects: new Set([...gained, ...(dropped ?? [])]) },
       now,
-      stop,
+      abortWithin(ADDING_MS, signal),
       signal,
     );
     const { faults, waits, unvisited } = findings;
@@ -84,16 +88,14 @@ async function matchingNames(signal: AbortSignal): Promise<Set<string>> {
   return new Set(matching.map(({ name }) => name));
 }
 
-/** In an update's clean-up a failure stops nothing, and would leave hooks that nothing answers. So in the end they go regardless. */
-async function remove(clusterName: string, signal: AbortSignal): Promise<void> {
+/** Gives a function that takes our hooks from every group, and fails unless they are gone when its signal aborts. */
+function remover(clusterName: string, clearing: AbortSignal): (haste: Haste, signal: AbortSignal) => Promise<Findings> {
   let suspects: Set<string> | undefined;
-  const clearing = AbortSignal.timeout(CLEARING_MS);
-  const attempt = (haste: Haste, within: AbortSignal): Promise<Findings> =>
-    persist(within, explain, async (now) => {
+  return (haste, signal) =>
+    persist(signal, explain, async (now) => {
       // A tool may have erased our tag since the last run.
-      suspects ??= await matchingNames(within);
-      const task: Task = { clusterName, names: [], entries: [], haste, suspects };
-      const findings = await reconcile(task, now, within, within);
+      suspects ??= await matchingNames(signal);
+      const findings = await reconcile({ clusterName, names: [], entries: [], haste, suspects }, now, signal, signal);
       const { waits, faults, unvisited, uncleared } = findings;
       const left = [
         ...waits.values(),
@@ -101,26 +103,41 @@ async function remove(clusterName: string, signal: AbortSignal): Promise<void> {
         ...unvisited.map((name) => `There was no time for group ${name}.`),
       ];
       if (haste !== 'all' && !clearing.aborted) left.push(...uncleared.values());
-      if (left.length > 0)
-        throw new NotYet(`${listSome(left)} Delete our hooks from it, or it holds each instance for 30 minutes.`);
+      if (left.length > 0) throw new NotYet(`${listSome(left)} ${REMOVAL_ADVICE}`);
       return findings;
     });
-  const lastRun = sleep(LAST_RUN_MS);
-  const patience = abortWithin(PATIENCE_MS, signal);
-  const politely = (): Promise<unknown> =>
-    attempt('launches', patience).catch((error) => warnOf('Some hooks are still there', error));
-  await politely();
+}
+
+/** Waits for what is open, and then refuses. In a stack's deletion that keeps the hooks, and all that answers them. */
+async function removeWhenIdle(clusterName: string, signal: AbortSignal): Promise<void> {
+  const [remove, lastRun] = [remover(clusterName, AbortSignal.abort()), sleep(LAST_RUN_MS)];
+  await remove('launches', signal);
   await lastRun;
-  await politely();
-  const { uncleared } = await attempt('all', signal);
-  if (uncleared.size === 0) return;
-  logger.error('Some Nodes are not cleared', { groups: [...uncleared.keys()] });
-  throw new Error(`${listSome([...uncleared.values()])} ${CLEARING_ADVICE}`);
+  await remove('launches', signal);
+}
+
+/** After a refusal in an update's clean-up or a rollback, which go on regardless. Nothing could answer a hook that stayed. */
+async function removeRegardless(clusterName: string, signal: AbortSignal): Promise<void> {
+  const remove = remover(clusterName, AbortSignal.timeout(CLEARING_MS));
+  await remove('launches', abortWithin(PATIENCE_MS, signal)).catch((error) =>
+    warnOf('Some hooks are still there', error),
+  );
+  const { uncleared, cutShort } = await remove('all', signal);
+  if (cutShort.size > 0) await sleep(NOTICING_MS, undefined, { signal }).catch(() => {});
+  const sentences = [
+    cutShort.size > 0 && `The hooks had to go while a drain was open on ${listSome([...cutShort])}, so check its pods.`,
+    uncleared.size > 0 && `${listSome([...uncleared.values()])} ${CLEARING_ADVICE}`,
+  ];
+  if (sentences.some(Boolean)) throw new Error(sentences.filter(Boolean).join(' '));
 }
 
 /** The resource that a request is for. What the function selects comes from its deployment, and never from the request. */
 export function hooksResource(request: CloudFormationCustomResourceEvent<GuardProperties>): CustomResource {
   const { ClusterName, Groups = [] } = request.ResourceProperties;
+  const common = { physicalId: ClusterName, waitsLong: request.RequestType === 'Delete' };
+  if (request.ResourceType === BY_TAG_RESOURCES.leftovers) {
+    return { ...common, apply: async () => {}, remove: (signal) => removeRegardless(ClusterName, signal) };
+  }
   const old = request.RequestType === 'Update' ? request.OldResourceProperties.Groups : undefined;
   const [gained, dropped] = [
     Groups.filter((name) => !old?.includes(name)),
@@ -128,12 +145,11 @@ export function hooksResource(request: CloudFormationCustomResourceEvent<GuardPr
   ];
   let Summary = '';
   return {
-    physicalId: ClusterName,
-    waitsLong: request.RequestType === 'Delete',
+    ...common,
     async apply(signal) {
       Summary = await apply(gained, dropped, signal);
     },
     attributes: async () => ({ Summary }),
-    remove: (signal) => remove(ClusterName, signal),
+    remove: (signal) => removeWhenIdle(ClusterName, signal),
   };
 }

@@ -3,9 +3,18 @@ import { deleteHook } from '../aws/hook-writes.ts';
 import { complete, heartbeat, membersOf, readGroup, runningExecutions } from '../aws/index.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
 import type { Group, Hook, Member, Move } from '../model/index.ts';
-import { ENV, isWarming, movesAhead, movesWaiting, ROTATION_KEYS, ROTATION_TAGS } from '../model/index.ts';
+import {
+  ENV,
+  isRetained,
+  isWarming,
+  listSome,
+  movesAhead,
+  movesWaiting,
+  ROTATION_KEYS,
+  ROTATION_TAGS,
+} from '../model/index.ts';
 import { connect, environment, logger } from '../runtime/index.ts';
-import type { Haste, Run } from './run.ts';
+import type { Findings, Haste, Run } from './run.ts';
 
 /** A tool may have erased the rotation's tag just now, so its Nodes are asked too. */
 async function isRotating({ name, tags }: Group, run: Run): Promise<boolean> {
@@ -35,27 +44,53 @@ async function holds(
   return false;
 }
 
-/** Resolves with what keeps the hooks in place, if anything does. `areLast` says that the group keeps none of ours. */
+async function heldBy(
+  hooks: readonly Hook[],
+  members: readonly Member[],
+  group: string,
+  haste: Haste,
+  run: Run,
+): Promise<string[]> {
+  const held = new Set<string>();
+  for (const member of members) {
+    for (const hook of hooks) if (await holds(hook, member, group, haste, run)) held.add(member.id);
+  }
+  return [...held];
+}
+
+/**
+ * Deletes the hooks, unless something keeps them in place, which the findings then say. `areLast` says that the group
+ * keeps none of ours. Resolves with whether they are gone.
+ */
 export async function retire(
   name: string,
   hooks: readonly Hook[],
   { haste, areLast }: { haste: Haste; areLast: boolean },
   run: Run,
-): Promise<string | undefined> {
+  findings: Findings,
+): Promise<boolean> {
   const { paced, signal } = run;
-  const group = await paced(() => readGroup(name, signal));
-  if (!group) return undefined;
-  if (areLast && haste !== 'all' && (await isRotating(group, run))) return 'a rotation is under way';
-  const held: string[] = [];
-  for (const member of await paced(() => membersOf(group, signal))) {
-    for (const hook of hooks) if (await holds(hook, member, name, haste, run)) held.push(member.id);
-  }
-  if (held.length > 0 && haste !== 'all') return `a drain or a launch is open on ${held[0]}`;
-  if (held.length > 0) logger.error('Deleting the hooks cuts these drains short', { group: name, instances: held });
-  // The launch hook first, since an instance that reaches it just now is abandoned.
-  for (const hook of hooks.toSorted((a, b) => Number(a.holdsTerminations) - Number(b.holdsTerminations))) {
+  const wait = (why: string): false => {
+    findings.waits.set(name, `Group ${name} keeps our hooks as they are for now, because ${why}.`);
+    return false;
+  };
+  // Auto Scaling has no way to delete only an idle hook, so the group is read again before each. The launch hook goes
+  // first, since an instance that it abandons then meets the other.
+  const left = hooks.toSorted((a, b) => Number(a.holdsTerminations) - Number(b.holdsTerminations));
+  for (const [index, hook] of left.entries()) {
+    const group = await paced(() => readGroup(name, signal));
+    if (!group) return true;
+    if (index === 0 && areLast && haste !== 'all' && (await isRotating(group, run)))
+      return wait('a rotation is under way');
+    const members = group.hasWarmPool ? await paced(() => membersOf(group, signal)) : group.instances;
+    // It still runs its pods, and its release is drained only if it meets our hook.
+    const retained = areLast && haste === 'none' && members.find(isRetained);
+    if (retained) return wait(`${retained.id} is retained`);
+    const held = await heldBy(left.slice(index), members, name, haste, run);
+    if (held.length > 0 && haste !== 'all') return wait(`a drain or a launch is open on ${listSome(held)}`);
+    for (const id of held) findings.cutShort.add(id);
     await paced(() => deleteHook(name, hook.name, signal));
     logger.info('Deleted a hook', { group: name, hook: hook.name });
   }
-  return undefined;
+  return true;
 }

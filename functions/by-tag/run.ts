@@ -31,6 +31,8 @@ export class Findings {
   readonly uncleared: Map<string, string> = new Map();
   /** Other tools' terminate hooks, on the groups that got ours. */
   readonly otherDrainers: string[] = [];
+  /** The instances whose drains were open when their hooks were deleted. */
+  readonly cutShort: Set<string> = new Set();
   /** The groups for which there was no time. */
   readonly unvisited: string[] = [];
 }

@@ -17,7 +17,7 @@ import { digest, executionName } from '../state/execution-names.ts';
 import { reconcile } from './reconcile.ts';
 
 /** It begins nothing after the first, and is over by the second, so that two runs never overlap. */
-const [STOP_MS, END_MS] = [50_000, 56_000];
+const [STOP_MS, END_MS] = [48_000, 57_000];
 const NOTICE_MS = 2_000;
 /** A fault that has lasted so many runs is no blip. */
 const LASTING_RUNS = 5;

@@ -36,9 +36,9 @@ async function stayingIn(group: Group, { paced, signal }: Run): Promise<string[]
   return members.filter((member) => !isDeparting(member)).map(({ id }) => id);
 }
 
-/** Only new instances get a group's tags, and a rotation may terminate a warm one only by them. A drain needs none. */
+/** Only new instances get a group's tags. A rotation may terminate a warm one only by them, and Spot falls back on them. */
 export async function tagInstances(group: Group, tag: HooksTag, run: Run): Promise<void> {
-  if (!group.hasWarmPool) return;
+  if (!tag.proven && !group.hasWarmPool) return;
   const tagging = putInstanceTags(await stayingIn(group, run), formatHooksTag(tag), run.signal);
   await tagging.catch((error: unknown) => warnOf(`Could not tag the instances of group ${group.name}`, error));
 }

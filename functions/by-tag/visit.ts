@@ -41,7 +41,6 @@ export async function visit(
   if (plan.put.length > 0) findings.otherDrainers.push(...otherDrainersOn(name, hooks, clusterName));
   if (plan.retire.length === 0) return plan.becomes;
   const haste = isForeign ? 'launches' : task.haste;
-  const obstacle = await retire(name, plan.retire, { haste, areLast: plan.becomes === 'let-go' }, run);
-  if (obstacle) findings.waits.set(name, `Group ${name} keeps ${plan.retire[0]?.name} for now, because ${obstacle}.`);
-  return obstacle ? undefined : plan.becomes;
+  const areGone = await retire(name, plan.retire, { haste, areLast: plan.becomes === 'let-go' }, run, findings);
+  return areGone ? plan.becomes : undefined;
 }

@@ -11,6 +11,7 @@ import {
   endIfDead,
   faultTimeoutFrom,
   giveUpAt,
+  HANDED_OVER,
   leavesLoadBalancers,
   needsHeartbeat,
   patienceMs,
@@ -25,6 +26,7 @@ import {
   amendState,
   askIfOpen,
   drainSettings,
+  isHeldByInterim,
   keepOpen,
   learnSettingsKey,
   logger,
@@ -168,6 +170,8 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
     async advance(reach) {
       const result = await advance(reach);
       amendState(drain, { failingSince: undefined });
+      const isClosed = 'outcome' in result && result.outcome === 'stale';
+      if (isClosed && (await isHeldByInterim(drain, overtime()))) amendState(drain, HANDED_OVER);
       return checked(result);
     },
     async afterFault(fault, now) {

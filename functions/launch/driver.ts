@@ -1,10 +1,11 @@
 // Observes a launch, and carries out what `policy/launch/` decides.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { activitiesSince, readInstance } from '../aws/index.ts';
+import { activitiesSince, readGroup, readInstance } from '../aws/index.ts';
 import { drainNode } from '../drain/index.ts';
 import {
   describeError,
   type Ending,
+  type Group,
   type Instance,
   liveliest,
   type Node,
@@ -52,10 +53,13 @@ function readHistory({ group }: Launch, since: number, signal: AbortSignal): Pro
 }
 
 async function readManaged({ group }: Launch, signal: AbortSignal): Promise<Partial<LaunchSnapshot>> {
+  const idsIn = (it?: Group): string[] => it?.instances.map(({ id }) => id) ?? [];
   const groups = await managedGroups(signal);
-  const own = groups.find(({ name }) => name === group);
-  const isOurs = own ? isProven(own) || clustersNamedBy(own).includes(ourCluster()) : !selectsByTag();
-  return { managed: groups.flatMap(({ instances }) => instances.map(({ id }) => id)), mayBeForeign: !isOurs };
+  if (!selectsByTag()) return { managed: groups.flatMap(idsIn) };
+  // A tool may just have erased our tag from it.
+  const own = groups.find(({ name }) => name === group) ?? (await readGroup(group, signal));
+  const isOurs = own && (isProven(own) || clustersNamedBy(own).includes(ourCluster()));
+  return { managed: [...groups, own].flatMap(idsIn), doubted: isOurs ? undefined : idsIn(own) };
 }
 
 /** Clears a Node of what its last departure left on it. Any other cordon stays. */

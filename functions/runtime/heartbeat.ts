@@ -1,8 +1,9 @@
 // Keeps a lifecycle action open, and learns when it is not.
 import { hasEnded, heartbeat, hooksOf } from '../aws/index.ts';
-import { describeError, type Ending } from '../model/index.ts';
+import { describeError, type Ending, INTERIM } from '../model/index.ts';
 import { isHeartbeatDue, type Wait, withHookLimits } from '../policy/deadlines.ts';
 import type { WaitState } from '../state/wait.ts';
+import { selectsByTag } from './managed.ts';
 import { warnOf } from './telemetry.ts';
 
 /** Replaces part of a wait's state. */
@@ -29,6 +30,13 @@ export function askIfOpen(wait: Wait, signal: AbortSignal): Promise<Closed | 'op
   const ask = async (): Promise<Closed | 'open'> =>
     !wait.action || (await heartbeat(wait.action, signal)) ? 'open' : stale(wait);
   return ask().catch((error: unknown) => warnOf('Could not learn whether the action is open', error));
+}
+
+/** Whether our interim hook holds the instance, and so has a drain of its own there. In doubt, it does not. */
+export async function isHeldByInterim({ action }: Wait, signal: AbortSignal): Promise<boolean> {
+  if (!action || !selectsByTag() || action.hook.endsWith(INTERIM)) return false;
+  const { group, instanceId, hook } = action;
+  return heartbeat({ group, instanceId, hook: hook + INTERIM }, signal).catch(() => false);
 }
 
 /** Sends a heartbeat when one is due, or the last is older than `maxAgeMs`. */

@@ -225,12 +225,17 @@ describe('at launch.timeout, the gate', () => {
     ],
     [
       "spares an instance with no Node whose group may be another cluster's",
-      { ...listing(peer), managed, mayBeForeign: true },
+      { ...listing(peer), managed, doubted: [] },
       unverified("nothing shows that group workers is this cluster's"),
     ],
     [
       'abandons one of such a group that has registered here',
-      { ...listing(notReady.node, peer), managed, mayBeForeign: true },
+      { ...listing(notReady.node, peer), managed, doubted: [] },
+      abandoned,
+    ],
+    [
+      'abandons one of such a group that has another Node here',
+      { ...listing(peer), managed, doubted: [peer.instanceId] },
       abandoned,
     ],
     ['lets in a Node that lacks something', starting, degraded('start-up taints to go (node.kubernetes.io/not-ready)')],

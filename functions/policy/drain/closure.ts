@@ -44,6 +44,9 @@ export function afterClosing({ failingSince }: WaitState, instance: Instance | u
   return failingSince !== undefined && instance && instance.power !== 'on' ? { missed: true } : {};
 }
 
+/** What it gains when another hook of ours still holds the instance. The pods that run are that drain's to report. */
+export const HANDED_OVER: Partial<WaitState> = { running: '' };
+
 /** The outcome if an action that we have held is found closed. */
 export function outcomeIfClosed({ running, deleted, overridden }: WaitState): NonNullable<State['next']['ifClosed']> {
   if (running !== '') return 'released-early';

@@ -28,7 +28,7 @@ export function whileLacking(lack: Lack, launch: Launch, seen: LaunchSnapshot, n
   if (launch.state.gap) return spare(launch.state.gap);
   if (history?.fault !== undefined) return spare(`we could not learn whether it is due more time (${history.fault})`);
   if (!managed) return act({ do: 'read-managed' });
-  if (seen.mayBeForeign && !liveliest(recheck.nodes, launch.instanceId)) {
+  if (seen.doubted && ![launch.instanceId, ...seen.doubted].some((id) => liveliest(recheck.nodes, id))) {
     return spare(`nothing shows that group ${launch.group} is this cluster's`);
   }
   const others = new Set<string | undefined>(managed.filter((id) => id !== launch.instanceId));

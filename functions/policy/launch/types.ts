@@ -27,8 +27,8 @@ export interface LaunchSnapshot {
   readonly recheck?: { readonly nodes: readonly Node[]; readonly lacked: string };
   /** The instances of every managed group. */
   readonly managed?: readonly string[];
-  /** Only its tags have selected the instance's group, and nothing shows that it is this cluster's. */
-  readonly mayBeForeign?: boolean;
+  /** The instances of its own group, if only tags have selected that and they do not show it to be this cluster's. */
+  readonly doubted?: readonly string[];
 }
 
 /**
