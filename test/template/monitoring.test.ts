@@ -39,7 +39,7 @@ describe('the runbook', () => {
   test('is in the package, and states what the alarms cost', () => {
     expect(JSON.parse(read('package.json')).files).toContain('docs');
     const metrics = alarms.flatMap((alarm) => alarm.metrics).length;
-    expect(sections.at(-1)).toContain(`${metrics - 1} metrics that the ${alarms.length} alarms read (${metrics} with`);
+    expect(sections.at(-1)).toContain(`${metrics - 2} metrics that the ${alarms.length} alarms read (${metrics} with`);
   });
 
   test("is linked at the user's own address, if they give one", () => {
@@ -61,6 +61,7 @@ describe('the alarms', () => {
     );
     const watched = alarms.flatMap(({ name, metrics }) => metrics.map(({ label }) => `${name} ${label}`));
     expect(watched.filter((pair) => !shown.includes(pair))).toEqual([
+      'SetupBroken Errors',
       'EventsUndelivered ApproximateNumberOfMessagesVisible',
       'EventsUndelivered ExecutionsFailed',
     ]);
