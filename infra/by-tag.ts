@@ -15,11 +15,11 @@ import {
   ROTATION_TAGS,
   type TagEntry,
 } from '../functions/contract.ts';
+import { groupArn, instancesArn } from './arns.ts';
 import { ClusterAccess, keepRightToDescribe } from './cluster-access.ts';
-import { groupArn } from './group-rights.ts';
 import { Handler } from './handler.ts';
 import type { Network } from './network.ts';
-import type { ManagedGroup, Responder } from './responder.ts';
+import { type ManagedGroup, type Responder, sortedNames } from './responder.ts';
 import { grantOnHooked, grantOnMatching } from './tag-rights.ts';
 
 /** IAM cannot limit these to a resource. */
@@ -63,10 +63,7 @@ export class ByTag extends Construct {
     super(scope, id);
     this.#props = props;
     const { clusterName, network, entries, responder, groups } = props;
-    const names = (): string[] =>
-      groups()
-        .flatMap(({ name }) => name ?? [])
-        .sort();
+    const names = (): string[] => sortedNames(groups());
     const machines = {
       [ENV.drainMachine]: responder.drainMachine.stateMachineArn,
       [ENV.launchMachine]: responder.launchMachine.stateMachineArn,
@@ -165,7 +162,7 @@ export class ByTag extends Construct {
       this.role.addToPrincipalPolicy(new PolicyStatement({ actions, resources: [resource], conditions }));
     };
     const groups = groupArn(this, '*');
-    const instances = Stack.of(this).formatArn({ service: 'ec2', resource: 'instance', resourceName: '*' });
+    const instances = instancesArn(this);
     // One change may take both our tag and those that matched. Without this right, nothing could answer the hooks then.
     allow(['autoscaling:CreateOrUpdateTags'], groups, [HOOKS_TAG]);
     allow(['autoscaling:DeleteTags'], groups, [HOOKS_TAG, ROTATION_TAGS.tried], `autoscaling:ResourceTag/${HOOKS_TAG}`);

@@ -3,6 +3,7 @@ import type { DrainFile, WorkloadSettings } from '../functions/contract.ts';
 import { parseSelector } from '../functions/model/selector.ts';
 import type { CheckedProps } from './config/schema.ts';
 import { UNLIMITED } from './config/values.ts';
+import type { GroupOptions } from './options.ts';
 import { hasLiteralName, type RotatedGroup, settingsKeyOf } from './rotation-settings.ts';
 import type { WorkloadRule } from './workload-rule.ts';
 
@@ -17,6 +18,11 @@ function settingsOf(rule: WorkloadRule, index: number): WorkloadSettings {
     maxGraceSeconds: maxGrace?.toSeconds(),
     ...{ onTimeout, replaceFirst, waitForRecovery },
   };
+}
+
+/** Whether a group's `drain.replaceFirst` is the opposite of the construct's. */
+export function reversesReplaceFirstOf(config: CheckedProps, group: GroupOptions): boolean {
+  return group.drain?.replaceFirst === !config.drain?.replaceFirst;
 }
 
 /** The file's part for drains, unless neither feature is on. */

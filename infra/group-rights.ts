@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { ArnFormat, Stack } from 'aws-cdk-lib';
 import { type IGrantable, ManagedPolicy, Policy, PolicyStatement, Role } from 'aws-cdk-lib/aws-iam';
 import type { IConstruct } from 'constructs';
 import { GROUP_TAG } from '../functions/contract.ts';
+import { groupArn } from './arns.ts';
 
 /** A group's ARN in a policy, less the name, in the partition and region with the longest names. */
 const ARN_CHARACTERS = 105;
@@ -36,16 +36,6 @@ export function actionsByRole(rights: readonly GroupRight[]): Map<Role, string[]
     byRole.set(role, [...new Set([...(byRole.get(role) ?? []), ...actions])]);
   }
   return byRole;
-}
-
-/** A group's ARN in a policy. */
-export function groupArn(scope: IConstruct, name: string): string {
-  return Stack.of(scope).formatArn({
-    service: 'autoscaling',
-    resource: 'autoScalingGroup',
-    resourceName: `*:autoScalingGroupName/${name}`,
-    arnFormat: ArnFormat.COLON_RESOURCE_NAME,
-  });
 }
 
 function charactersOf(groups: readonly NamedGroup[]): number {

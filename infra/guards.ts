@@ -7,7 +7,7 @@ import { CLUSTER_RULES, ENV, GUARDS, type GuardProperties } from '../functions/c
 import { keepRightToDescribe } from './cluster-access.ts';
 import { Handler, SITS_OUT_THROTTLING } from './handler.ts';
 import type { Network } from './network.ts';
-import type { ManagedGroup, Responder } from './responder.ts';
+import { type ManagedGroup, type Responder, sortedNames } from './responder.ts';
 
 /** Properties of the Guards. */
 export interface GuardsProps {
@@ -39,10 +39,7 @@ export class Guards extends Construct {
   ) {
     super(scope, id);
     const { role, rotateMachine, interruptionMachine } = responder;
-    const names = (): string[] =>
-      groups()
-        .flatMap(({ name }) => name ?? [])
-        .sort();
+    const names = (): string[] => sortedNames(groups());
     const Groups = Lazy.list({ produce: names });
     const handler = new Handler(this, 'Handler', {
       bundle: 'guard',

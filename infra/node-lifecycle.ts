@@ -17,7 +17,7 @@ import type { CheckedProps } from './config/schema.ts';
 import { parseGroupOptions, parseProps } from './config/schema.ts';
 import { UNLIMITED } from './config/values.ts';
 import { writtenArns } from './config/written-arns.ts';
-import { drainFileOf } from './drain-file.ts';
+import { drainFileOf, reversesReplaceFirstOf } from './drain-file.ts';
 import { Group, type GroupProps } from './group.ts';
 import { grantByName, grantByTag, roomBeside } from './group-rights.ts';
 import { Guards } from './guards.ts';
@@ -160,8 +160,10 @@ export class NodeLifecycle extends Construct implements IConnectable {
     this.rotatorRole = this.responder.rotatorRole;
     this.installerRole = this.responder.installerRole;
     this.notifyRole = monitoring.notifyMachine?.role;
-    for (const part of [this.responder, byTag])
-      if (monitoring.notifyMachine) part?.sendNoticesTo(monitoring.notifyMachine);
+    if (monitoring.notifyMachine) {
+      this.responder.sendNoticesTo(monitoring.notifyMachine);
+      byTag?.sendNoticesTo(monitoring.notifyMachine);
+    }
     addRoleOutputs(this, {
       Drainer: this.drainerRole,
       Rotator: this.rotatorRole,
@@ -279,9 +281,9 @@ export class NodeLifecycle extends Construct implements IConnectable {
     if (owner) throw new InputError(`${owner.node.path} manages the group ${key} already. Add it once.`);
 
     const settings = this.settingsFor(`the group ${key}`, this.defaults, options);
-    const { clusterName, drain, workloads = [] } = this.config;
+    const { clusterName, workloads = [] } = this.config;
     const { warmPool, rotation } = options;
-    const reversesReplaceFirst = options.drain?.replaceFirst === !drain?.replaceFirst;
+    const reversesReplaceFirst = reversesReplaceFirstOf(this.config, options);
     const retaining = workloads.findIndex(({ onTimeout }) => onTimeout === 'retain');
     const own = {
       warmPool,

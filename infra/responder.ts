@@ -57,6 +57,11 @@ export interface ManagedGroup extends RotatedGroup {
   readonly settings: Settings;
 }
 
+/** The names of the existing groups, in an order that a change in the config's order leaves alone. */
+export function sortedNames(groups: readonly ManagedGroup[]): string[] {
+  return groups.flatMap(({ name }) => name ?? []).sort();
+}
+
 /** Properties of a Responder. */
 export interface ResponderProps {
   readonly config: CheckedProps;

@@ -1,10 +1,9 @@
-import { Stack } from 'aws-cdk-lib';
 import { type IRole, Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import { GROUP_TAG, INSTANCE_TAG } from '../functions/contract.ts';
 import { rotateDefinition } from '../statemachines/rotate.ts';
-import { executionsArn } from './arns.ts';
+import { executionsArn, instancesArn } from './arns.ts';
 import { ClusterAccess } from './cluster-access.ts';
 import type { CheckedProps } from './config/schema.ts';
 import type { GroupRight } from './group-rights.ts';
@@ -90,7 +89,7 @@ export class Rotation extends Construct {
 
   /** Auto Scaling's own call refuses warm instances, so they go through EC2, where only a tag tells whose they are. */
   #grantOnInstances(clusterName: string, groups: readonly { readonly name?: string }[]): void {
-    const instances = Stack.of(this).formatArn({ service: 'ec2', resource: 'instance', resourceName: '*' });
+    const instances = instancesArn(this);
     const allowTagged = (key: string, values: string[]): void => {
       const conditions = { StringEquals: { [`ec2:ResourceTag/${key}`]: values } };
       this.role.addToPrincipalPolicy(

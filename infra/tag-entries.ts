@@ -4,6 +4,7 @@ import type { Settings, TagEntry } from '../functions/contract.ts';
 import { metadataProblem } from './config/contradictions.ts';
 import { InputError } from './config/input-error.ts';
 import type { CheckedProps } from './config/schema.ts';
+import { reversesReplaceFirstOf } from './drain-file.ts';
 import type { ManagedGroup } from './responder.ts';
 import { settingsKeyOf } from './rotation-settings.ts';
 import { hookMetadata, withOptions } from './settings.ts';
@@ -12,8 +13,8 @@ import { hookMetadata, withOptions } from './settings.ts';
 type Selected = { readonly entry: TagEntry; readonly group: ManagedGroup };
 
 /** Those entries, in order. */
-export function tagEntriesOf({ groups = [], drain }: CheckedProps, defaults: Settings): Selected[] {
-  return groups.flatMap(({ tags, ...options }, index) => {
+export function tagEntriesOf(config: CheckedProps, defaults: Settings): Selected[] {
+  return (config.groups ?? []).flatMap(({ tags, ...options }, index) => {
     if (!tags) return [];
     const settings = withOptions(defaults, options);
     const metadata = hookMetadata(settings, true);
@@ -23,7 +24,7 @@ export function tagEntriesOf({ groups = [], drain }: CheckedProps, defaults: Set
     if (problem) throw InputError.listing(`groups[${index}]`, [problem]);
     // A drain in flight keeps the key, so it must not change with the entry's place.
     const key = `tags ${JSON.stringify(Object.entries(tags).sort())}`;
-    const reversesReplaceFirst = options.drain?.replaceFirst === !drain?.replaceFirst;
+    const reversesReplaceFirst = reversesReplaceFirstOf(config, options);
     const group = { key, tags, settings, rotation: options.rotation, reversesReplaceFirst };
     return { entry: { tags, key: settingsKeyOf(group), metadata }, group };
   });

@@ -1,10 +1,10 @@
 // Rights on the groups that entries select by their tags.
-import { Stack } from 'aws-cdk-lib';
 import { ManagedPolicy, Policy, PolicyStatement, type PolicyStatementProps, type Role } from 'aws-cdk-lib/aws-iam';
 import type { IConstruct } from 'constructs';
 import { ANY_VALUE, HOOKS_TAG, NODE_GROUP_TAG, type TagEntry } from '../functions/contract.ts';
+import { groupArn, instancesArn } from './arns.ts';
 import { InputError } from './config/input-error.ts';
-import { actionsByRole, type GroupRight, groupArn, packed } from './group-rights.ts';
+import { actionsByRole, type GroupRight, packed } from './group-rights.ts';
 
 /** A managed policy holds 6,144 characters. This leaves room for its frame. */
 const POLICY_CHARACTERS = 6000;
@@ -35,7 +35,6 @@ function statementsFor(
   conditions: (service: string) => Statement['conditions'],
 ): Statement[] {
   const own = rights.filter(({ grantee }) => grantee.grantPrincipal === role);
-  const instances = Stack.of(role).formatArn({ service: 'ec2', resource: 'instance', resourceName: '*' });
   return [
     {
       actions: own.flatMap(({ actions }) => actions),
@@ -44,7 +43,7 @@ function statementsFor(
     },
     {
       actions: own.flatMap(({ onInstances = [] }) => onInstances),
-      resources: [instances],
+      resources: [instancesArn(role)],
       conditions: conditions('ec2'),
     },
   ].filter(({ actions }) => actions.length > 0);

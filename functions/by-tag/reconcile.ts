@@ -72,8 +72,10 @@ export async function reconcile(task: Task, now: number, stop: AbortSignal, sign
   const [settled, leavers]: [[string, HooksTag][], Candidate[]] = [[], []];
   for (const candidate of visits) {
     const { name } = candidate.group;
-    if (stop.aborted) findings.unvisited.push(name);
-    if (stop.aborted) continue;
+    if (stop.aborted) {
+      findings.unvisited.push(name);
+      continue;
+    }
     try {
       const becomes = await visit(candidate, task, run, findings);
       const { tag, entry } = candidate;

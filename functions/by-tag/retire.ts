@@ -1,6 +1,6 @@
 // Deletes hooks once nothing of ours is open on them.
 import { deleteHook } from '../aws/hook-writes.ts';
-import { complete, heartbeat, membersOf, readGroup, runningExecutions } from '../aws/index.ts';
+import { complete, heartbeat, readGroup, runningExecutions } from '../aws/index.ts';
 import { Cluster } from '../kubernetes/cluster.ts';
 import type { Group, Hook, Member, Move } from '../model/index.ts';
 import {
@@ -14,7 +14,7 @@ import {
   ROTATION_TAGS,
 } from '../model/index.ts';
 import { connect, environment, logger } from '../runtime/index.ts';
-import type { Findings, Haste, Run } from './run.ts';
+import { type Findings, type Haste, pacedMembersOf, type Run } from './run.ts';
 
 /** A tool may have erased the rotation's tag just now, so its Nodes are asked too. */
 async function isRotating({ name, tags }: Group, run: Run): Promise<boolean> {
@@ -82,7 +82,7 @@ export async function retire(
     if (!group) return true;
     if (index === 0 && areLast && haste !== 'all' && (await isRotating(group, run)))
       return wait('a rotation is under way');
-    const members = group.hasWarmPool ? await paced(() => membersOf(group, signal)) : group.instances;
+    const members = await pacedMembersOf(group, run);
     // It still runs its pods, and its release is drained only if it meets our hook.
     const retained = areLast && haste === 'none' && members.find(isRetained);
     if (retained) return wait(`${retained.id} is retained`);

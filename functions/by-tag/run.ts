@@ -1,4 +1,6 @@
 // What the parts of one run share.
+import { membersOf } from '../aws/index.ts';
+import type { Group, Member } from '../model/index.ts';
 import type { Candidate, Selection } from '../policy/by-tag/visits.ts';
 import { abortWithin, type Visit } from '../runtime/index.ts';
 import type { Paced } from './pace.ts';
@@ -42,6 +44,11 @@ export interface Task extends Selection {
   readonly haste: Haste;
   /** The groups that may have our hooks, though their tags do not say so. */
   readonly suspects: Set<string>;
+}
+
+/** A group's instances, warm ones too. Only a pool costs a call, and so a turn. */
+export async function pacedMembersOf(group: Group, { paced, signal }: Run): Promise<readonly Member[]> {
+  return group.hasWarmPool ? paced(() => membersOf(group, signal)) : group.instances;
 }
 
 /** The run's visit to the cluster. */

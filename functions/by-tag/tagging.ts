@@ -1,11 +1,11 @@
 // Puts our tag on groups and their instances, and takes it off.
 import { deleteInstanceTags, putHooksTags, putInstanceTags } from '../aws/hook-writes.ts';
-import { deleteTags, membersOf } from '../aws/index.ts';
+import { deleteTags } from '../aws/index.ts';
 import { type Group, HOOKS_TAG, isDeparting } from '../model/index.ts';
 import type { Candidate } from '../policy/by-tag/visits.ts';
 import { warnOf } from '../runtime/index.ts';
 import { formatHooksTag, type HooksTag } from '../state/hooks-tag.ts';
-import type { Run } from './run.ts';
+import { pacedMembersOf, type Run } from './run.ts';
 
 /** Auto Scaling takes 25 tags in a call. */
 export const TAGS_PER_CALL = 20;
@@ -31,8 +31,8 @@ export function tagFor({ tag, ownership }: Candidate, hooks: HooksTag['hooks'], 
   return { cluster: clusterName, proven: Boolean(tag?.proven) || ownership?.is === 'proven', hooks };
 }
 
-async function stayingIn(group: Group, { paced, signal }: Run): Promise<string[]> {
-  const members = group.hasWarmPool ? await paced(() => membersOf(group, signal)) : group.instances;
+async function stayingIn(group: Group, run: Run): Promise<string[]> {
+  const members = await pacedMembersOf(group, run);
   return members.filter((member) => !isDeparting(member)).map(({ id }) => id);
 }
 

@@ -2,6 +2,7 @@
 import { groupsTagged, groupsWithKey, hooksOf, readGroup, readGroups, wasRetained } from '../aws/index.ts';
 import type { Group, OurHooks, Transition } from '../model/index.ts';
 import { ENV, GROUP_TAG, HOOKS_TAG, hookName, INTERIM } from '../model/index.ts';
+import { isNamedIn } from '../policy/by-tag/visits.ts';
 import { hooksTagOf } from '../state/hooks-tag.ts';
 import { environment, ourCluster } from './environment.ts';
 
@@ -25,13 +26,16 @@ export async function managedGroups(signal: AbortSignal): Promise<Group[]> {
 }
 
 /** Whether the latest deployment names a group, or the app defines it. */
-export function isNamed({ name, tags }: Pick<Group, 'name' | 'tags'>): boolean {
-  return managedNames().includes(name) || tags[GROUP_TAG] === ourCluster();
+export function isNamed(group: Pick<Group, 'name' | 'tags'>): boolean {
+  return isNamedIn(group, managedNames(), ourCluster());
 }
+
+/** Whether it is for the entries with tags to say what becomes of a group. */
+export const goesByTags = (group: Pick<Group, 'name' | 'tags'>): boolean => selectsByTag() && !isNamed(group);
 
 /** Whether a group is known to be this cluster's. One that only its tags have selected may be another's. */
 export function isProven(group: Group): boolean {
-  return !selectsByTag() || isNamed(group) || Boolean(hooksTagOf(group, ourCluster())?.proven);
+  return !goesByTags(group) || Boolean(hooksTagOf(group, ourCluster())?.proven);
 }
 
 /** Those of a cluster's hooks that a group has: the usual two, and the interim ones. */

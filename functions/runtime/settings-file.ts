@@ -9,7 +9,7 @@ import { withDrainFile } from '../policy/drain/index.ts';
 import { settingsByEntry, settingsOf } from '../policy/rotation/index.ts';
 import { ourCluster } from './environment.ts';
 import { amendState } from './heartbeat.ts';
-import { isNamed, managedGroups, managedNames, selectsByTag } from './managed.ts';
+import { goesByTags, isNamed, managedGroups, managedNames, selectsByTag } from './managed.ts';
 import { warnOf } from './telemetry.ts';
 
 let file: SettingsFile | undefined;
@@ -28,7 +28,7 @@ export function ourSelection(): Selection {
 
 /** The first entry with tags that a group matches, unless the stack knows it in another way. */
 export function entryFor(group: Pick<Group, 'name' | 'tags'>): TagEntry | undefined {
-  if (!selectsByTag() || isNamed(group)) return undefined;
+  if (!goesByTags(group)) return undefined;
   return settingsFile().entries?.find(({ tags }) => matches(tags, group.tags));
 }
 
@@ -42,12 +42,12 @@ export async function wantedGroups(signal: AbortSignal): Promise<Group[]> {
 
 /** What stands for a group in the file, where its name does not. One that has stopped matching has the stack's settings. */
 function keyOf(group: Group): string | undefined {
-  return selectsByTag() && !isNamed(group) ? (entryFor(group)?.key ?? 'none') : group.tags[SETTINGS_TAG];
+  return goesByTags(group) ? (entryFor(group)?.key ?? 'none') : group.tags[SETTINGS_TAG];
 }
 
 /** A group's rotation settings. */
 export function rotationSettings(group: Group): RotationSettings {
-  if (selectsByTag() && !isNamed(group)) return settingsByEntry(entryFor(group), settingsFile());
+  if (goesByTags(group)) return settingsByEntry(entryFor(group), settingsFile());
   return settingsOf(group, settingsFile(), keysByName(), managedNames().includes(group.name));
 }
 

@@ -1,7 +1,7 @@
 // The `tags` of an entry of `groups`.
 import { Token } from 'aws-cdk-lib';
 import type { z } from 'zod';
-import { ANY_VALUE, GROUP_TAG, HOOKS_TAG, NODE_GROUP_TAG } from '../../functions/contract.ts';
+import { ANY_VALUE, GROUP_TAG, HOOKS_TAG, matches } from '../../functions/contract.ts';
 import type { GroupEntry } from '../props.ts';
 import type { Contradiction } from './contradictions.ts';
 import { Problem, quote, value } from './values.ts';
@@ -62,13 +62,6 @@ export const groupTags: z.ZodType<Tags> = value(
   },
 );
 
-/** Whether every group that has the later tags has the earlier ones too. */
-function covers(earlier: Tags, later: Tags): boolean {
-  const implies = ([key, wanted]: [string, string]): boolean =>
-    Object.hasOwn(later, key) && (wanted === ANY_VALUE || wanted === later[key]);
-  return Object.entries(earlier).every(implies) && (NODE_GROUP_TAG in earlier || !(NODE_GROUP_TAG in later));
-}
-
 /** What is wrong between the keys of one entry, or with its place in the list. Any entry may be malformed. */
 export function inEntry(entry: GroupEntry | undefined, earlier: readonly (GroupEntry | undefined)[]): Contradiction[] {
   const isClean = (tags: unknown): tags is Tags => groupTags.safeParse(tags).success;
@@ -82,7 +75,8 @@ export function inEntry(entry: GroupEntry | undefined, earlier: readonly (GroupE
       { path: ['warmPool'], message: "needs the group's name. With tags, create the pool where you create the group" },
     ];
   }
-  const shadow = isClean(tags) ? earlier.findIndex((it) => isClean(it?.tags) && covers(it.tags, tags)) : -1;
+  // An entry that matches these very tags matches every group that they select.
+  const shadow = isClean(tags) ? earlier.findIndex((it) => isClean(it?.tags) && matches(it.tags, tags)) : -1;
   const message = `is unreachable: the first match wins, and groups[${shadow}] takes all its groups. Move it up`;
   return shadow < 0 ? [] : [{ path: [], message }];
 }

@@ -31,11 +31,16 @@ export interface Candidate {
   readonly ownership?: Ownership;
 }
 
+/** Whether a deployment names a group, or its app defines it. */
+export function isNamedIn(group: Pick<Group, 'name' | 'tags'>, names: readonly string[], clusterName: string): boolean {
+  return names.includes(group.name) || group.tags[GROUP_TAG] === clusterName;
+}
+
 /** What a group is to a deployment, as far as its name and its tags say. */
 export function candidateOf(group: Group, { clusterName, names, entries }: Selection): Candidate {
   return {
     group,
-    isNamed: names.includes(group.name) || group.tags[GROUP_TAG] === clusterName,
+    isNamed: isNamedIn(group, names, clusterName),
     entry: entries.find(({ tags }) => matches(tags, group.tags)),
     tag: hooksTagOf(group, clusterName),
   };
