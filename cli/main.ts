@@ -3,6 +3,7 @@
 import { Command } from 'commander';
 import { appCommand } from './commands/app.ts';
 import { exportCommand } from './commands/export.ts';
+import { planCommand } from './commands/plan.ts';
 import { reportFailure } from './output.ts';
 import { ownPackage } from './package.ts';
 
@@ -15,7 +16,11 @@ const program = new Command('eks-node-lifecycle')
   .addHelpText('after', '\nExit status: 0, 1 for a finding or a failure, 2 for bad input or no access.')
   .exitOverride();
 
-for (const command of [exportCommand(), appCommand()]) program.addCommand(command.copyInheritedSettings(program));
+for (const command of [planCommand(), exportCommand(), appCommand()])
+  program.addCommand(command.copyInheritedSettings(program));
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => process.exit());
 
 program.parseAsync().catch((error: unknown) => {
   process.exitCode = reportFailure(program, error);

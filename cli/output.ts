@@ -1,8 +1,10 @@
 // What a command prints, and its exit status. Standard output has only the result, so that it can be piped.
 import { debuglog } from 'node:util';
 import { type Command, CommanderError } from 'commander';
+import { plainJson, plainText } from './plain-text.ts';
 
-const FAILED = 1;
+/** The exit status for a finding, or a failure. */
+export const FAILED = 1;
 const BAD_INPUT = 2;
 const UNEXPECTED =
   'This was not expected. Run it again with NODE_DEBUG=eks-node-lifecycle, and report what that prints.';
@@ -11,7 +13,7 @@ const wantsJson = (command: Command): boolean => command.optsWithGlobals().json 
 
 /** Prints a result: as JSON if that was asked for, and otherwise its text, if it has any. */
 export function printResult(command: Command, result: object, text?: string): void {
-  if (wantsJson(command)) console.log(JSON.stringify(result, null, 2));
+  if (wantsJson(command)) console.log(plainJson(result, 2));
   else if (text) console.log(text);
 }
 
@@ -27,7 +29,7 @@ export function reportFailure(program: Command, error: unknown): number {
   const { name, message } = error instanceof Error ? error : new Error(String(error));
   // By its name, since the class would bring the config's libraries into `--help`.
   const isRefusal = name === 'InputError';
-  console.error(isRefusal ? message : `${message}\n${UNEXPECTED}`);
+  console.error(plainText(isRefusal ? message : `${message}\n${UNEXPECTED}`));
   debuglog('eks-node-lifecycle')('%o', error);
   printResult(program, { error: message });
   return isRefusal ? BAD_INPUT : FAILED;

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { basename, join } from 'node:path';
 import { noticesFor } from './notices.mjs';
 import { ROOT } from './process.mjs';
-import { shake } from './shake.mjs';
+import { shake, shakeKubernetes } from './shake.mjs';
 
 const DIST = join(ROOT, 'dist');
 const STAMP = join(DIST, 'sources.sha256');
@@ -27,6 +27,12 @@ function hashSources() {
   }
   return hash.digest('hex');
 }
+
+const keepLiveApart = {
+  name: 'keep-live-apart',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\.\/live\.ts$/ }, () => ({ path: './cli-live.js', external: true })),
+};
 
 async function build() {
   const esbuild = await import('esbuild').catch(() => {
@@ -66,14 +72,29 @@ async function build() {
     writeFileSync(join(DIST, 'functions', name, 'settings.json'), '{}');
 
   // CommonJS, because both kinds of app can load that on Node 20.
-  const construct = await esbuild.build({
+  const commonJs = {
     ...shared,
-    entryPoints: { index: 'infra/index.ts', app: 'infra/app.ts', cli: 'cli/main.ts' },
     format: 'cjs',
     external: ['aws-cdk-lib', 'constructs'],
     define: { 'import.meta.dirname': '__dirname' },
+  };
+  const construct = await esbuild.build({
+    ...commonJs,
+    entryPoints: { index: 'infra/index.ts', app: 'infra/app.ts', cli: 'cli/main.ts' },
+    plugins: [keepLiveApart],
   });
-  writeFileSync(join(DIST, 'THIRD-PARTY-NOTICES.txt'), noticesFor([handlers.metafile, construct.metafile]));
+  const command = await esbuild.build({
+    ...commonJs,
+    entryPoints: { 'cli-live': 'cli/live.ts' },
+    mainFields: ['module', 'main'],
+    minify: true,
+    keepNames: true,
+    plugins: [shakeKubernetes],
+  });
+  writeFileSync(
+    join(DIST, 'THIRD-PARTY-NOTICES.txt'),
+    noticesFor([handlers, construct, command].map(({ metafile }) => metafile)),
+  );
   writeFileSync(join(DIST, 'package.json'), '{ "type": "commonjs" }\n');
 }
 

@@ -37,16 +37,19 @@ function markSchemasPure(build, matched) {
   });
 }
 
-const REWRITES = [dropUndici, markKubernetesPure, markSchemasPure];
-
-export const shake = {
+const pluginOf = (rewrites) => ({
   name: 'shake',
   setup(build) {
-    const unmatched = new Set(REWRITES);
-    for (const rewrite of REWRITES) rewrite(build, () => unmatched.delete(rewrite));
+    const unmatched = new Set(rewrites);
+    for (const rewrite of rewrites) rewrite(build, () => unmatched.delete(rewrite));
     build.onEnd(({ errors }) => ({
       // A build that has failed may have stopped short of what a rewrite looks for.
       errors: errors.length > 0 ? [] : [...unmatched].map(({ name }) => outOfDate(`${name} matched nothing`)),
     }));
   },
-};
+});
+
+export const shake = pluginOf([dropUndici, markKubernetesPure, markSchemasPure]);
+
+/** For the command, which runs on Node 20, where undici does not load. */
+export const shakeKubernetes = pluginOf([dropUndici, markKubernetesPure]);

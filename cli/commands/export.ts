@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
+import { notEmpty } from '../options.ts';
 import { printResult } from '../output.ts';
 
 interface Options {
@@ -7,11 +8,7 @@ interface Options {
   readonly out: string;
 }
 
-/** An unset variable of the shell must not stand for the current folder. */
-function path(given: string): string {
-  if (given === '') throw new InvalidArgumentError('Give a path.');
-  return given;
-}
+const path = notEmpty('a path');
 
 async function run({ config, out }: Options, command: Command): Promise<void> {
   (await import('../peers.ts')).requirePeers();

@@ -1,5 +1,4 @@
-import type { IncomingMessage } from 'node:http';
-import { type Agent, type RequestOptions, request } from 'node:https';
+import { type Agent, type IncomingMessage, type RequestOptions, request } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import * as k8s from '@kubernetes/client-node';
 import { SERVICE_NAME } from '../model/index.ts';
@@ -20,8 +19,10 @@ export interface Connection {
 /** Where a cluster is, and how to call it. */
 interface Access {
   readonly server: string;
+  /** It brings TLS, and with it the certificates. */
   readonly agent: Agent;
-  readonly token: string;
+  /** Those that say who is calling. */
+  readonly headers: Readonly<Record<string, string>>;
   /** Aborts every request. */
   readonly signal: AbortSignal;
   /** Whether an eviction may wait for a webhook that is down. */
@@ -49,8 +50,8 @@ function send(url: string, options: RequestOptions, body?: string): Promise<Inco
  * A Connection for one pass. It takes the place of the stock KubeConfig, which opens a new TLS connection for every
  * request, cannot abort one, and doubles the time that a function takes to load.
  */
-export function connectionTo({ server, agent, token, signal, patient }: Access): Connection {
-  const ours = { authorization: `Bearer ${token}`, 'user-agent': SERVICE_NAME };
+export function connectionTo({ server, agent, headers: identity, signal, patient }: Access): Connection {
+  const ours = { ...identity, 'user-agent': SERVICE_NAME };
   const exchange = async (context: k8s.RequestContext): Promise<k8s.ResponseContext> => {
     const body = context.getBody()?.toString();
     const headers = { ...context.getHeaders(), ...ours, 'content-length': Buffer.byteLength(body ?? '') };

@@ -40,7 +40,8 @@ export async function connect(visit: Visit, patient = false): Promise<Connection
   const route = kept ?? (await newRoute(visit));
   if (!route) return undefined;
   routes.set(clusterName, { ...route, usedAt: now });
-  return connectionTo({ ...route, token: await tokenFor(clusterName), signal, patient });
+  const headers = { authorization: `Bearer ${await tokenFor(clusterName)}` };
+  return connectionTo({ ...route, headers, signal, patient });
 }
 
 /** Makes the next `connect` ask EKS again. Call it after a failure: the cluster may be gone, or have a new endpoint. */

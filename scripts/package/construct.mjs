@@ -7,6 +7,8 @@ import { ROOT } from '../process.mjs';
 import { install, NODE, own, readJson, run } from './project.mjs';
 
 const NAG_2 = 'cdk-nag@2.38.2';
+/** What cli/live.ts adds, and the later string methods, which Node 20 has. */
+const COMMAND_LIBS = ['esnext.array', 'es2024.collection', 'es2024.object', 'es2024.promise', 'es2024.string'];
 
 /** The README's example compiles, and synthesizes a hook. */
 export function synthesizeExample(project, format) {
@@ -40,13 +42,15 @@ export function compileSource(project) {
     'aws-cdk-lib/*': theirs('aws-cdk-lib/*'),
     constructs: theirs('constructs/lib'),
   };
-  const config = {
-    extends: join(ROOT, 'tsconfig.json'),
-    compilerOptions: { paths, lib: ['es2023'], typeRoots: [own('@types')] },
-    include: [join(ROOT, 'infra'), join(ROOT, 'cli')],
-  };
-  writeFileSync(join(project, 'source.json'), JSON.stringify(config));
-  run(project, NODE, [own('typescript/bin/tsc'), '--project', 'source.json']);
+  for (const [folder, more] of Object.entries({ infra: [], cli: COMMAND_LIBS })) {
+    const config = {
+      extends: join(ROOT, 'tsconfig.json'),
+      compilerOptions: { paths, lib: ['es2023', ...more], typeRoots: [own('@types')] },
+      include: [join(ROOT, folder)],
+    };
+    writeFileSync(join(project, 'source.json'), JSON.stringify(config));
+    run(project, NODE, [own('typescript/bin/tsc'), '--project', 'source.json']);
+  }
 }
 
 /** cdk-nag 3 needs a newer CDK than our oldest, so users of that have cdk-nag 2. */
