@@ -4,7 +4,7 @@ import { KubeConfig } from '@kubernetes/client-node';
 import { getProxyForUrl } from 'proxy-from-env';
 import { Cluster } from '../functions/kubernetes/cluster.ts';
 import { ClusterError } from '../functions/kubernetes/cluster-error.ts';
-import { connectionTo } from '../functions/kubernetes/connection.ts';
+import { type Connection, connectionTo } from '../functions/kubernetes/connection.ts';
 import { describeError } from '../functions/model/index.ts';
 import { InputError } from '../infra/config/input-error.ts';
 import { type KubeContext, tokenFromFile } from './kubeconfig.ts';
@@ -56,7 +56,10 @@ function explain({ name, cluster }: KubeContext, { status, message }: ClusterErr
 }
 
 /** Logs in, does some work with the cluster, and closes the connections. */
-export async function withCluster<T>(context: KubeContext, work: (cluster: Cluster) => Promise<T>): Promise<T> {
+export async function withCluster<T>(
+  context: KubeContext,
+  work: (cluster: Cluster, connection: Connection) => Promise<T>,
+): Promise<T> {
   const options: RequestOptions = {};
   try {
     await clientConfigOf(context).applyToHTTPSOptions(options);
@@ -68,7 +71,8 @@ export async function withCluster<T>(context: KubeContext, work: (cluster: Clust
   const server = context.cluster.server.replace(/\/$/, '');
   const access = { server, agent, headers: options.headers as Record<string, string>, signal: done.signal };
   try {
-    return await work(new Cluster(connectionTo({ ...access, patient: true })));
+    const connection = connectionTo({ ...access, patient: true });
+    return await work(new Cluster(connection), connection);
   } catch (error) {
     throw error instanceof ClusterError ? explain(context, error) : error;
   } finally {

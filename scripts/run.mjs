@@ -28,6 +28,7 @@ const TASKS = {
   bench: { ...bench('speed'), programs: ['kubectl'] },
   'bench:cost': bench('cost'),
   'bench:functions': bench('functions'),
+  'bench:plan': bench('plan'),
   'bench:scale': bench('scale'),
   'test:unit': { build: true, command: vitest('--project', 'unit') },
   'test:mutation': { command: tool('@stryker-mutator/core/bin/stryker.js', 'run', 'test/policy/stryker.config.mjs') },

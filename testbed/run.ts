@@ -38,6 +38,8 @@ export interface RunOptions {
   onLog?(line: string): void;
   /** Changes the stack before it is deployed, to see what a mistake in it would do. */
   tamper?(assembly: Assembly): void;
+  /** Another client's work, once the pods are up and before time zero. */
+  beforehand?(cluster: ClusterAccess): Promise<unknown>;
   /** A control plane that outlives the run. Without one, the run starts and stops its own. */
   readonly rig?: Rig;
   /** The clock makes no jump after time zero, and functions start with no compile cache. */
@@ -173,6 +175,7 @@ export async function runScenario(scenario: Scenario, options: RunOptions = {}):
   await deployStack(stage, pacer, assembly, tamper ? undefined : options.rig?.replays);
   onProgress('Joining the nodes and starting the pods');
   await startWorkloads(stage, pacer);
+  if (cloud.eks.endpoint) await options.beforehand?.({ ...cloud.eks.endpoint, token: server.adminToken });
   if (startsAt !== undefined) await waitForStart(startsAt, pacer);
   if (options.warm) await cloud.lambda.warmUp(options.warm.name, options.warm.count);
   const report = play(stage, pacer, realSpeed);

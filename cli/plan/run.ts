@@ -1,5 +1,81 @@
+// `plan`: reads the cluster, asks the API server, and prints what the policy makes of it.
+import type { Command } from 'commander';
+import type { Cluster } from '../../functions/kubernetes/cluster.ts';
+import { OverviewClient } from '../../functions/kubernetes/overview.ts';
+import { DEFAULT_SETTINGS, type DrainSettings, type Node } from '../../functions/model/index.ts';
+import { isHarmful, type NodePlan, planDrains, startOf } from '../../functions/policy/plan/index.ts';
+import { InputError } from '../../infra/config/input-error.ts';
 import { withCluster } from '../cluster.ts';
 import { type KubeOptions, readKubeContext } from '../kubeconfig.ts';
-export async function runPlan(options: KubeOptions): Promise<void> {
-  console.log(await withCluster(readKubeContext(options), (cluster) => cluster.nodes.list()));
+import { FAILED, printResult } from '../output.ts';
+import { DryRunner } from './dry-runs.ts';
+import { formatPlan } from './format.ts';
+import { batchesOf, type Choice, readChoice } from './nodes.ts';
+import type { Configured } from './settings.ts';
+
+/** The options of `plan`. */
+export interface PlanOptions extends KubeOptions {
+  readonly selector?: string;
+  readonly all?: boolean;
+  readonly config?: string;
+  readonly group?: string;
+}
+
+/** What the command prints. `notes` say what it could not ask, or had to assume. */
+export interface PlanResult {
+  readonly nodes: readonly NodePlan[];
+  readonly notes: readonly string[];
+}
+
+/** Only a config file needs CDK, whose types its values have. */
+async function readSettings({ config, group }: PlanOptions): Promise<Configured> {
+  if (!config && group) throw new InputError('--group names a group of a config file. Give --config too.');
+  if (!config) return { settings: DEFAULT_SETTINGS.drain, notes: [] };
+  (await import('../peers.ts')).requirePeers();
+  return (await import('./settings.ts')).readConfigured(config, group);
+}
+
+function noteOnRoom(batches: readonly (readonly Node[])[], nodes: readonly Node[]): string[] {
+  const open = nodes.filter(({ ready, unschedulable }) => ready && !unschedulable);
+  const isLast = batches.some((leaving) => open.every((node) => leaving.includes(node)));
+  return isLast ? ['No other Node takes pods now. The plan assumes that one joins before any pod is evicted.'] : [];
+}
+
+/** Plans the drains of some Nodes of a cluster. */
+async function planCluster(
+  choice: Choice,
+  settings: DrainSettings,
+  cluster: Cluster,
+  lists: OverviewClient,
+): Promise<PlanResult> {
+  const nodes = await lists.nodes();
+  const batches = batchesOf(choice, nodes);
+  const withClaims = [settings, ...(settings.rules ?? [])].some(({ replaceFirst }) => replaceFirst);
+  const [rest, rules] = await Promise.all([lists.rest({ withClaims }), lists.admissionRules()]);
+  const startedAt = startOf(rest, Date.now());
+
+  const dryRuns = new DryRunner(cluster, rules);
+  await dryRuns.askAbout(batches.flat(), rest.pods, startedAt);
+  const plan = () => planDrains(batches, { ...rest, nodes, dryRuns }, settings, startedAt);
+  const first = plan();
+  await dryRuns.askToDelete(first.deletes);
+  const unlisted = lists.unlisted.toSorted().join(', ');
+  const notes = [
+    ...dryRuns.notes(),
+    ...(unlisted ? [`Could not list ${unlisted}, so the plan takes no account of them.`] : []),
+    ...noteOnRoom(batches, nodes),
+  ];
+  return { nodes: (dryRuns.deletes.size > 0 ? plan() : first).nodes, notes };
+}
+
+/** Runs `plan`. */
+export async function runPlan(names: readonly string[], options: PlanOptions, command: Command): Promise<void> {
+  const choice = readChoice(names, options);
+  const { settings, notes } = await readSettings(options);
+  const found = await withCluster(readKubeContext(options), (cluster, connection) =>
+    planCluster(choice, settings, cluster, new OverviewClient(connection)),
+  );
+  const result = { ...found, notes: [...found.notes, ...notes] };
+  printResult(command, result, formatPlan(result, { each: options.all === true, width: process.stdout.columns }));
+  if (result.nodes.some(isHarmful)) process.exitCode = FAILED;
 }

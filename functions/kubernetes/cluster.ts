@@ -17,15 +17,13 @@ import {
 } from '../model/index.ts';
 import { request, unlessCode } from './cluster-error.ts';
 import type { Connection } from './connection.ts';
-import { toAttachment, toController, toDeployment, toOwner, toPdb } from './convert.ts';
+import { isExclusive, toAttachment, toController, toDeployment, toOwner, toPdb } from './convert.ts';
 import { EventLog } from './event-log.ts';
 import { NodeClient } from './node-client.ts';
-import { listAll } from './paging.ts';
+import { listAll, METADATA_ONLY } from './paging.ts';
 import { PodClient } from './pod-client.ts';
 import { isAllowed } from './rights.ts';
 import { type Watchable, Watcher } from './watcher.ts';
-
-const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 /** The kinds of controller that we may look up, with their API groups. */
 const OWNER_GROUPS = new Map(Object.entries({ ReplicaSet: 'apps', StatefulSet: 'apps', Job: 'batch' }));
@@ -70,12 +68,7 @@ export class Cluster {
 
   /** The first of a pod's claims that its replacement would need too, and that only one node can mount. */
   async exclusiveClaimOf({ namespace, uid, claims }: Pod): Promise<string | undefined> {
-    for (const name of claims) {
-      const { metadata, spec } = (await this.#claim(namespace, name)) ?? {};
-      const isEphemeral = metadata?.ownerReferences?.some((owner) => owner.uid === uid);
-      const isShared = spec?.accessModes?.includes('ReadWriteMany') || String(spec?.accessModes) === 'ReadOnlyMany';
-      if (!isEphemeral && !isShared) return name;
-    }
+    for (const name of claims) if (isExclusive(await this.#claim(namespace, name), uid)) return name;
     return undefined;
   }
 

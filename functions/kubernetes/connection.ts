@@ -25,7 +25,7 @@ interface Access {
   readonly headers: Readonly<Record<string, string>>;
   /** Aborts every request. */
   readonly signal: AbortSignal;
-  /** Whether an eviction may wait for a webhook that is down. */
+  /** Whether an eviction may wait for a webhook that is down, and a reply for as long as it keeps coming. */
   readonly patient: boolean;
 }
 
@@ -62,6 +62,8 @@ export function connectionTo({ server, agent, headers: identity, signal, patient
       const either = AbortSignal.any([signal, timeout.signal]);
       const options = { method: context.getHttpMethod(), agent, headers, signal: either };
       const response = await send(context.getUrl(), options, body);
+      // A list of a whole cluster may take longer to arrive.
+      if (patient) response.on('readable', () => timer.refresh());
       const reply = new k8s.SelfDecodingBody(Promise.resolve(await buffer(response)));
       return new k8s.ResponseContext(response.statusCode ?? 0, response.headers as Record<string, string>, reply);
     } finally {

@@ -3,6 +3,7 @@ import type {
   KubernetesObject,
   V1Deployment,
   V1Node,
+  V1PersistentVolumeClaim,
   V1Pod,
   V1PodDisruptionBudget,
   V1PodSpec,
@@ -10,7 +11,7 @@ import type {
   V1Toleration,
   V1VolumeAttachment,
 } from '@kubernetes/client-node';
-import type { Attachment, Controller, Deployment, Namespaced, Node, Owner, Pdb, Pod } from '../model/index.ts';
+import type { Attachment, Budget, Controller, Deployment, Namespaced, Node, Owner, Pdb, Pod } from '../model/index.ts';
 import { clip, RELEASED, TEMPLATE_HASH } from '../model/index.ts';
 
 const CRITICAL_PRIORITY = 2_000_000_000;
@@ -147,6 +148,26 @@ export function toPdb(pdb: V1PodDisruptionBudget): Pdb {
     selector: pdb.spec?.selector,
     disruptionsAllowed: pdb.status?.disruptionsAllowed ?? 0,
   };
+}
+
+/** The same, with the figures that a plan needs. */
+export function toBudget(pdb: V1PodDisruptionBudget): Budget {
+  const { observedGeneration, currentHealthy = 0, desiredHealthy = 0, expectedPods, conditions } = pdb.status ?? {};
+  const failure = conditions?.find(({ reason }) => reason === 'SyncFailed');
+  const faults = [
+    failure && `Kubernetes cannot count its pods (${clip(failure.message)})`,
+    observedGeneration !== pdb.metadata?.generation && 'Kubernetes has not counted its pods yet',
+    !expectedPods && 'it expects no pod, since none of them has a controller with a scale',
+  ];
+  const letsUnreadyGo = pdb.spec?.unhealthyPodEvictionPolicy === 'AlwaysAllow';
+  return { ...toPdb(pdb), currentHealthy, desiredHealthy, letsUnreadyGo, fault: faults.find(Boolean) || undefined };
+}
+
+/** Whether a pod's replacement would need a claim too, and only one node can mount it. */
+export function isExclusive({ metadata, spec }: V1PersistentVolumeClaim = {}, podUid: string): boolean {
+  const isEphemeral = metadata?.ownerReferences?.some((owner) => owner.uid === podUid);
+  const isShared = spec?.accessModes?.includes('ReadWriteMany') || String(spec?.accessModes) === 'ReadOnlyMany';
+  return !isEphemeral && !isShared;
 }
 
 /** Reads a VolumeAttachment as the API gives it. */

@@ -64,13 +64,14 @@ export class NodeClient {
 
   /**
    * Makes a change unless the Node has changed or gone since it was read, and then resolves with undefined. So we can
-   * neither claim a cordon that someone set just now, nor touch a namesake.
+   * neither claim a cordon that someone set just now, nor touch a namesake. A dry run only asks.
    */
-  tryChange(node: Node, change: NodeChange): Promise<Node | undefined> {
+  tryChange(node: Node, change: NodeChange, { dryRun = false } = {}): Promise<Node | undefined> {
     const { annotations, labels, unschedulable, taints } = change;
-    const metadata = { resourceVersion: node.resourceVersion, annotations, labels };
+    const metadata = { resourceVersion: dryRun ? undefined : node.resourceVersion, annotations, labels };
     const merge = setHeaderOptions('Content-Type', PatchStrategy.MergePatch);
-    const patch = this.#core.patchNode({ name: node.name, body: { metadata, spec: { unschedulable, taints } } }, merge);
+    const body = { metadata, spec: { unschedulable, taints } };
+    const patch = this.#core.patchNode({ name: node.name, body, dryRun: dryRun ? 'All' : undefined }, merge);
     return request(`Patching node ${node.name}`, patch).then(toNode, unlessCode(404, 409));
   }
 

@@ -118,9 +118,11 @@ export class PodClient {
     await request('Patching pods/status', this.#core.patchNamespacedPodStatus({ name, namespace, body }, STRATEGIC));
   }
 
-  /** Deletes a pod, whatever its budget says. The reply is `retry` when it had gone already. */
-  async delete(pod: Pod, graceSeconds?: number): Promise<EvictionReply> {
-    const call = { name: pod.name, namespace: pod.namespace, body: optionsFor(pod, graceSeconds) };
+  /** Deletes a pod, whatever its budget says. The reply is `retry` when it had gone already. A dry run only asks. */
+  async delete(pod: Pod, graceSeconds?: number, { dryRun = false } = {}): Promise<EvictionReply> {
+    // The server reads a delete's options from its body, and from the query only when it has none.
+    const body = { ...optionsFor(pod, graceSeconds), dryRun: dryRun ? ['All'] : undefined };
+    const call = { name: pod.name, namespace: pod.namespace, body, dryRun: body.dryRun?.[0] };
     try {
       await request(`Deleting ${nameOf(pod)}`, this.#core.deleteNamespacedPod(call));
       return { is: 'accepted' };

@@ -21,3 +21,15 @@ export function parseSeconds(value: unknown): number | undefined {
   if (!parts?.some(Boolean)) return undefined;
   return sign * UNIT_SECONDS.reduce((sum, unit, index) => sum + Number(parts[index] ?? 0) * unit, 0);
 }
+
+/** Seconds as a config writes them, such as `15m30s`, to the nearest two units and rounded up. */
+export function formatDuration(seconds: number): string {
+  const step = seconds > 3600 ? 60 : 1;
+  const total = Math.ceil(seconds / step) * step;
+  const parts = { h: Math.floor(total / 3600), m: Math.floor(total / 60) % 60, s: total % 60 };
+  return (
+    Object.entries(parts)
+      .map(([unit, count]) => (count > 0 ? `${count}${unit}` : ''))
+      .join('') || '0s'
+  );
+}

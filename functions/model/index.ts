@@ -4,6 +4,7 @@ export * from './aws.ts';
 export * from './duration.ts';
 export * from './lifecycle-states.ts';
 export * from './objects.ts';
+export * from './overview.ts';
 export * from './result.ts';
 export * from './selector.ts';
 export * from './text.ts';

@@ -8,12 +8,13 @@ import { Rig } from '../rig.ts';
 import { cost } from './cost.ts';
 import type { Benchmark, Row } from './figures.ts';
 import { functions } from './functions.ts';
+import { plan } from './plan.ts';
 import { scale } from './scale.ts';
 import { speed } from './speed.ts';
 
-const BENCHMARKS: Record<string, Benchmark> = { speed, cost, functions, scale };
+const BENCHMARKS: Record<string, Benchmark> = { speed, cost, functions, plan, scale };
 
-const USAGE = `Usage: npm run bench[:cost|:functions|:scale] -- [--report OUT.json]
+const USAGE = `Usage: npm run bench[:cost|:functions|:plan|:scale] -- [--report OUT.json]
 
 Runs a benchmark. docs/performance.md has the method.
   --report OUT.json  write its figures there`;

@@ -8,7 +8,8 @@ import { KINDS, type Kind } from './run.ts';
 const USAGE = `Usage: npm run chaos -- [--kind KIND] [--runs N] [--seed S] [--release COMMIT] [--print]
 
 Runs the seeds from S (1) on, N (20) in all. A seed fixes the scenario, but not the timing of the control plane.
-  --kind KIND       drain (the default), or rotation for rotations and launches
+  --kind KIND       drain (the default), rotation for rotations and launches, or plan to hold the command
+                    against drains with no fault
   --release COMMIT  run that commit's build, in place of the working tree's, with no replaceFirst and no rules
   --print           print the scenario of seed S, for npm start, and run nothing`;
 
@@ -27,6 +28,7 @@ function readArguments(): {
   const { kind: name = 'drain', runs = '20', seed = '1' } = values;
   const kind = KINDS.find((it) => it.name === name);
   if (!kind) throw new Error(`--kind must be ${KINDS.map((it) => it.name).join(' or ')}, and is "${name}"`);
+  if (name === 'plan' && values.release) throw new Error('--kind plan takes no --release');
   return { ...values, kind, runs: wholeNumber('runs', runs, 1), seed: wholeNumber('seed', seed, 0) };
 }
 
@@ -39,16 +41,21 @@ await runCommand(async (signal) => {
 
   await using rig = new Rig();
   const failed: number[] = [];
+  const warned = { given: 0, unfounded: 0 };
   for (let seed = first; seed < first + runs; seed++) {
-    const { report, broken } = await kind.run(seed, { rig, signal, release });
+    const { report, broken, warnings } = await kind.run(seed, { rig, signal, release });
     const outcomes = report.executions
       .filter(({ machine }) => kind.machines.includes(machine))
       .map(({ output, error, status }) => error ?? (output as { outcome?: string } | null)?.outcome ?? status);
     console.log(`seed ${seed}: ${broken.length > 0 ? 'BROKEN' : 'kept'} (${outcomes.join(', ') || 'no execution'})`);
     for (const line of broken) console.log(`  ${line}`);
+    for (const what of warnings?.unfounded ?? []) console.log(`  a false warning of ${what}`);
+    warned.given += warnings?.given ?? 0;
+    warned.unfounded += warnings?.unfounded.length ?? 0;
     if (broken.length > 0) failed.push(seed);
   }
   console.log(`\n${runs - failed.length} of ${runs} runs kept the promises.`);
+  if (warned.given > 0) console.log(`${warned.unfounded} of ${warned.given} warnings were false.`);
   if (failed.length === 0) return STATUS.held;
   const which = `--kind ${kind.name} --seed ${failed[0]}${release === undefined ? '' : ` --release ${release}`}`;
   console.log(`Broken: ${failed.join(', ')}`);

@@ -1,6 +1,9 @@
+import { operate } from '../operator.ts';
 import type { Report } from '../report/report.ts';
-import { type RunOptions, runScenario } from '../run.ts';
+import { type ClusterAccess, type RunOptions, runScenario } from '../run.ts';
 import { parseScenario } from '../scenario/scenario.ts';
+import { type Comparison, compare, type Forecast } from './forecast/compare.ts';
+import { forecastScenarioFor } from './forecast/scenario.ts';
 import { type Plan, planFor } from './plan.ts';
 import { brokenPromises } from './promises.ts';
 import { rotationPlanFor } from './rotation/plan.ts';
@@ -33,13 +36,29 @@ export async function runRotationChaos(
   return { report, broken: brokenByRotation(plan, report) };
 }
 
+/** Asks `plan` about a seed's cluster, drains it with no fault, and compares. */
+export async function runForecast(seed: number, options: RunOptions): Promise<Comparison & { report: Report }> {
+  const written = await forecastScenarioFor(seed);
+  const args = ['plan', ...written.timeline.map(({ terminate }) => terminate), '--config', 'config.json', '--json'];
+  let forecast: Forecast = { nodes: [] };
+  const beforehand = async (cluster: ClusterAccess): Promise<void> => {
+    const { stdout, stderr } = await operate(args, cluster, {
+      files: { 'config.json': JSON.stringify(written.config) },
+    });
+    if (stderr) throw new Error(`plan failed: ${stderr}`);
+    forecast = JSON.parse(stdout);
+  };
+  const report = await runScenario(parseScenario(written, `the scenario of seed ${seed}`), { ...options, beforehand });
+  return { report, ...compare(forecast, report) };
+}
+
 /** One kind of chaos. Each has its own seeds. */
 export interface Kind {
   readonly name: string;
   /** The machines whose outcomes sum a run up. */
   readonly machines: readonly string[];
   scenario(seed: number, release?: string): Promise<object>;
-  run(seed: number, options: ChaosOptions): Promise<{ report: Report; broken: string[] }>;
+  run(seed: number, options: ChaosOptions): Promise<{ report: Report; broken: string[] } & Partial<Comparison>>;
 }
 
 /** The kinds of chaos. */
@@ -56,4 +75,5 @@ export const KINDS: readonly Kind[] = [
     scenario: async (seed, release) => rotationScenarioFor(await rotationPlanFor(seed, release), release),
     run: runRotationChaos,
   },
+  { name: 'plan', machines: ['drain'], scenario: forecastScenarioFor, run: runForecast },
 ];

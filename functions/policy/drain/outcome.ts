@@ -32,7 +32,8 @@ export function withOverrides(ending: Ending, state: WaitState): Ending {
   return { outcome: OUTCOME_SUCCEEDS[ending.outcome] ? 'forced' : ending.outcome, message };
 }
 
-function withRetention(ending: Ending, drain: Drain): Ending {
+/** An ending in which the drain gave up, as `retained` where its instance is kept. */
+export function withRetention(ending: Ending, drain: Drain): Ending {
   const gaveUp = ['retained', 'deadline', 'cluster-unreachable', 'failed'].includes(ending.outcome);
   if (!keepsInstance(drain) || !gaveUp) return ending;
   const release = `aws autoscaling terminate-instance-in-auto-scaling-group --instance-id ${drain.instanceId} --no-should-decrement-desired-capacity (see the runbook).`;

@@ -8,7 +8,7 @@ import type { Attempt, Situation } from './types.ts';
 const CLAIM_MS = 60_000;
 
 /** The PodDisruptionBudgets that cover a pod. */
-export function pdbsCovering(pod: Pod, pdbs: readonly Pdb[]): Pdb[] {
+export function pdbsCovering<T extends Pdb>(pod: Pod, pdbs: readonly T[]): T[] {
   return pdbs.filter((pdb) => pdb.namespace === pod.namespace && pdb.selector && selects(pdb.selector, pod.labels));
 }
 
