@@ -12,7 +12,11 @@ Examples:
 Exit status: 1 if a drain would fail or a workload would go down, 2 for bad input or no access, and otherwise 0.`;
 
 async function run(nodes: string[], options: PlanOptions, command: Command): Promise<void> {
-  await (await import('../live.ts')).runPlan(nodes, options, command);
+  const { config, group } = options;
+  // Only a config file needs CDK, whose types its values have.
+  if (config) (await import('../peers.ts')).requirePeers();
+  const configured = config ? (await import('../plan/settings.ts')).readConfigured(config, group) : undefined;
+  await (await import('../live.ts')).runPlan(nodes, options, command, configured);
 }
 
 /** `eks-node-lifecycle plan`. */

@@ -27,14 +27,6 @@ export interface PlanResult {
   readonly notes: readonly string[];
 }
 
-/** Only a config file needs CDK, whose types its values have. */
-async function readSettings({ config, group }: PlanOptions): Promise<Configured> {
-  if (!config && group) throw new InputError('--group names a group of a config file. Give --config too.');
-  if (!config) return { settings: DEFAULT_SETTINGS.drain, notes: [] };
-  (await import('../peers.ts')).requirePeers();
-  return (await import('./settings.ts')).readConfigured(config, group);
-}
-
 function noteOnRoom(batches: readonly (readonly Node[])[], nodes: readonly Node[]): string[] {
   const open = nodes.filter(({ ready, unschedulable }) => ready && !unschedulable);
   const isLast = batches.some((leaving) => open.every((node) => leaving.includes(node)));
@@ -68,10 +60,16 @@ async function planCluster(
   return { nodes: (dryRuns.deletes.size > 0 ? plan() : first).nodes, notes };
 }
 
-/** Runs `plan`. */
-export async function runPlan(names: readonly string[], options: PlanOptions, command: Command): Promise<void> {
+/** Runs `plan`, with the default settings unless a config file has given others. */
+export async function runPlan(
+  names: readonly string[],
+  options: PlanOptions,
+  command: Command,
+  configured?: Configured,
+): Promise<void> {
   const choice = readChoice(names, options);
-  const { settings, notes } = await readSettings(options);
+  if (options.group && !configured) throw new InputError('--group names a group of a config file. Give --config too.');
+  const { settings = DEFAULT_SETTINGS.drain, notes = [] } = configured ?? {};
   const found = await withCluster(readKubeContext(options), (cluster, connection) =>
     planCluster(choice, settings, cluster, new OverviewClient(connection)),
   );

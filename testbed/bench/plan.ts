@@ -29,7 +29,7 @@ function workloadsFor(nodes: number): object[] {
 }
 
 /** Runs some work against a cluster of some size, which nothing drains. */
-export function withCrowd(
+function withCrowd(
   nodes: number,
   work: (cluster: ClusterAccess) => Promise<unknown>,
   options: RunOptions,
