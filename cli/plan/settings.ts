@@ -46,6 +46,8 @@ export function readConfigured(file: string, group: string | undefined): Configu
   const entry = group ? entryFor(group, groups, file) : groups.length === 1 ? groups[0] : undefined;
   const { drain } = withOptions(withOptions(DEFAULT_SETTINGS, config), entry ?? {});
   const replaceFirst = entry?.drain?.replaceFirst ?? config.drain?.replaceFirst;
-  const settings = { ...drain, replaceFirst, rules: drainFileOf({ clusterName, workloads }, [])?.rules };
+  // The functions get the rules as JSON, in which a key that a rule leaves out is absent, and so hides none of the group's.
+  const rules = JSON.parse(JSON.stringify(drainFileOf({ clusterName, workloads }, [])?.rules ?? []));
+  const settings = { ...drain, replaceFirst, rules };
   return { settings, notes: notesOn(config, settings, entry) };
 }

@@ -7,6 +7,7 @@ import { readKubeContext } from '../../cli/kubeconfig.ts';
 import { plainJson } from '../../cli/plain-text.ts';
 import { formatPlan } from '../../cli/plan/format.ts';
 import { readConfigured } from '../../cli/plan/settings.ts';
+import { settingsFor } from '../../functions/policy/drain/index.ts';
 import { kubeconfig } from '../../testbed/kubernetes/control-plane.ts';
 import { scratch } from '../support/command.ts';
 import { runCommand } from '../support/export.ts';
@@ -198,6 +199,12 @@ describe("a config's settings", () => {
       settings: { rules: [{ name: 'workloads[0]', namespaces: ['ml'] }] },
       notes: [expect.stringContaining('beforeDrain'), expect.stringContaining('lifecycle policy')],
     });
+  });
+
+  test("leave a pod the group's values for what its rule does not set", () => {
+    const { settings } = read({ workloads: [{ namespace: 'ml', maxGrace: '5s' }] });
+    const expected = { maxGraceSeconds: 5, timeoutSeconds: 300, maxHoldSeconds: 3600, replaceFirst: true };
+    expect(settingsFor({ namespace: 'ml', labels: {} }, settings)).toMatchObject(expected);
   });
 
   test('are refused for a group that it lacks', () => {
