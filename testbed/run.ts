@@ -1,6 +1,7 @@
 import { InputError } from '../infra/config/input-error.ts';
 import { startCloud } from './aws/cloud.ts';
 import { isStale, tagsOf } from './aws/group.ts';
+import { type AccountAccess, visitAccount } from './aws/visit.ts';
 import { attachCluster } from './kubernetes/cluster.ts';
 import { recordCapacity } from './report/capacity.ts';
 import { formatSeconds } from './report/format.ts';
@@ -48,6 +49,8 @@ export interface RunOptions {
   readonly warm?: { readonly name: string; readonly count: number };
   /** Another client's work, from time zero. The run waits for it, and reports its requests under the caller `unknown`. */
   alongside?(cluster: ClusterAccess): Promise<unknown>;
+  /** An operator's work in the account, from time zero. The run waits for it, and the clock jumps only when it asks. */
+  inAccount?(account: AccountAccess, cluster: ClusterAccess): Promise<unknown>;
   /** Ends the run early. It then cleans up, and rejects with the signal's reason. */
   readonly signal?: AbortSignal;
 }
@@ -181,5 +184,8 @@ export async function runScenario(scenario: Scenario, options: RunOptions = {}):
   const report = play(stage, pacer, realSpeed);
   if (alongside && cloud.eks.endpoint)
     stage.agenda.include(alongside({ ...cloud.eks.endpoint, token: server.adminToken }));
+  const { inAccount } = options;
+  const access = cloud.eks.endpoint && { ...cloud.eks.endpoint, token: server.adminToken };
+  if (inAccount && access) stage.agenda.include(visitAccount(world, cloud, (account) => inAccount(account, access)));
   return await report;
 }

@@ -2,6 +2,7 @@ import { metricsIn } from '../report/metrics.ts';
 import type { World } from '../world.ts';
 import { AutoScaling } from './auto-scaling.ts';
 import { autoScalingApi } from './auto-scaling-api.ts';
+import { cloudFormationApi, type StackRecord } from './cloud-formation-api.ts';
 import { ec2Api } from './ec2-api.ts';
 import { Eks } from './eks.ts';
 import { elbClassicApi, elbV2Api } from './elb-api.ts';
@@ -29,6 +30,8 @@ export interface Cloud {
   readonly lambda: Lambda;
   readonly stepFunctions: StepFunctions;
   readonly bus: EventBus;
+  /** What CloudFormation lists, by name. */
+  readonly stacks: Map<string, StackRecord>;
 }
 
 /** An empty account with one EKS cluster. */
@@ -56,7 +59,9 @@ export async function startCloud(
   autoScaling.on('event', (event) => bus.put(event));
   stepFunctions.on('event', (event) => bus.put(event, { quiet: true }));
 
+  const stacks = new Map<string, StackRecord>();
   gateway.serve('autoscaling', autoScalingApi(autoScaling));
+  gateway.serve('cloudformation', cloudFormationApi(stacks));
   gateway.serve('ec2', ec2Api(autoScaling));
   gateway.serve('eks', eks.api);
   gateway.serve('elbClassic', elbClassicApi(loadBalancers, autoScaling));
@@ -64,5 +69,5 @@ export async function startCloud(
   gateway.serve('lambda', lambdaApi(lambda));
   gateway.serve('sns', snsApi(world));
   gateway.serve('states', stepFunctionsApi(stepFunctions));
-  return { endpointUrl, iam, eks, autoScaling, loadBalancers, lambda, stepFunctions, bus };
+  return { endpointUrl, iam, eks, autoScaling, loadBalancers, lambda, stepFunctions, bus, stacks };
 }

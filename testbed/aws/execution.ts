@@ -1,6 +1,7 @@
 import type { RunOptions } from 'aws-local-stepfunctions';
 import type { ExecutionRecord } from '../report/report.ts';
 import type { World } from '../world.ts';
+import { History } from './history.ts';
 import { ExecutionError, type StateMachine } from './interpreter.ts';
 import { taskError } from './service.ts';
 
@@ -64,6 +65,7 @@ export class Execution {
   readonly record: ExecutionRecord;
   readonly machine: Machine;
   readonly input: string;
+  readonly history: History;
   readonly #world: World;
   readonly #onEnd: ExecutionHost['onEnd'];
   readonly #run: Run;
@@ -74,6 +76,7 @@ export class Execution {
     this.#onEnd = onEnd;
     this.machine = machine;
     this.input = input;
+    this.history = new History(input);
     this.record = {
       machine: machine.name,
       name,
@@ -138,6 +141,7 @@ export class Execution {
       },
     );
     for await (const event of this.#run.eventLogs) {
+      if (this.running) this.history.note(event);
       // The interpreter keeps no history, so these are the counts that AWS is reported to have.
       if (event.type === 'StateEntered') this.#count(event.state.type === 'Task' ? 5 : 2);
       if (event.type === 'StateRetried') this.#count(3);
@@ -170,6 +174,7 @@ export class Execution {
   #end(ending: Partial<ExecutionRecord>): void {
     if (!this.running) return;
     const { machine, status, error } = Object.assign(this.record, ending, { endedAt: Date.now() });
+    this.history.end(this.record);
     this.#world.activity.touch();
     this.#world.recorder.say('Step Functions', `${machine} has ended: ${status}${error ? ` (${error})` : ''}`);
     this.#onEnd(this);

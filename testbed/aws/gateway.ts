@@ -4,8 +4,8 @@ import type { Iam, Principal } from './iam.ts';
 import { AwsError, type Operation, type Parameters, type Service } from './service.ts';
 
 interface Dialect {
-  /** Its name in faults and in the report. */
-  readonly service: FaultService;
+  /** Its name in faults and in the report. Only an operator calls CloudFormation, so no scenario breaks it. */
+  readonly service: FaultService | 'cloudformation';
   /** The prefix of its actions in policies. */
   readonly prefix: string;
   readonly denied: string;
@@ -17,6 +17,7 @@ const DENIED = 'AccessDeniedException';
 
 const DIALECTS = {
   autoscaling: { service: 'autoscaling', prefix: 'autoscaling', ...QUERY },
+  cloudformation: { service: 'cloudformation', prefix: 'cloudformation', ...QUERY },
   ec2: { service: 'ec2', prefix: 'ec2', denied: 'UnauthorizedOperation', throttled: [503, 'RequestLimitExceeded'] },
   eks: { service: 'eks', prefix: 'eks', denied: DENIED, throttled: [429, 'ThrottlingException'] },
   elbClassic: { service: 'elb', prefix: 'elasticloadbalancing', ...QUERY },
@@ -80,7 +81,7 @@ export class Gateway {
       const right = `${dialect.prefix}:${action === 'Invoke' ? 'InvokeFunction' : action}`;
       if (fault) throw errorFor(fault, dialect, principal, right);
       for (const subject of [operation.subject?.(parameters) ?? { resource: '*' }].flat()) {
-        const denial = this.#iam.denial(principal.roleArn, right, subject);
+        const denial = this.#iam.denial(principal.roleArn, subject.right ?? right, subject);
         if (denial) throw new AwsError(403, dialect.denied, denial);
       }
       const pending = operation.run(parameters, caller);

@@ -17,6 +17,15 @@ function replyTo({ name, message }: Error): object {
 /** The Lambda API. */
 export function lambdaApi(lambda: Lambda): Service {
   return {
+    GetFunctionConfiguration: {
+      subject: (parameters) => ({ resource: arnOf(parameters) }),
+      run(parameters) {
+        const FunctionArn = arnOf(parameters);
+        const found = lambda.functionAt(FunctionArn);
+        if (!found) throw new AwsError(404, 'ResourceNotFoundException', `Function not found: ${FunctionArn}`);
+        return { FunctionName: found.name, FunctionArn, Environment: { Variables: found.environment } };
+      },
+    },
     Invoke: {
       subject: (parameters) => ({ resource: arnOf(parameters) }),
       target: (parameters) => arnOf(parameters).split(':')[6],

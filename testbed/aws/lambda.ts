@@ -54,6 +54,11 @@ export class Lambda implements Participant, AsyncDisposable {
     return this.#functions.get(functionArn)?.build;
   }
 
+  /** A function of the stack. */
+  functionAt(functionArn: string): DeployedFunction | undefined {
+    return this.#functions.get(functionArn);
+  }
+
   deleteFunction(functionArn: string): void {
     this.#functions.delete(functionArn);
   }

@@ -17,7 +17,7 @@ export interface PolicyDocument {
 }
 
 const ELEMENTS = ['Sid', 'Effect', 'Action', 'Resource', 'Condition'];
-const SIMULATED = /^(\*|autoscaling|ec2|eks|elasticloadbalancing|lambda|sns|states)(:|$)/;
+const SIMULATED = /^(\*|autoscaling|cloudformation|ec2|eks|elasticloadbalancing|lambda|sns|states)(:|$)/;
 /** Lambda's own calls for a function in a VPC, which the stand-in does not make. */
 const NETWORKING = /^ec2:\w+(NetworkInterface|PrivateIpAddresses)$/;
 const OPERATOR = /^(?:Null|(?:(ForAllValues|ForAnyValue):)?String(Equals|Like))$/;

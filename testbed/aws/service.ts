@@ -22,6 +22,8 @@ export type Parameters = Readonly<Record<string, unknown>>;
 /** What a call is about, as IAM sees it. */
 export interface Subject {
   readonly resource: string;
+  /** The right that is checked, where that is not the call's own. */
+  readonly right?: string;
   readonly tags?: Readonly<Record<string, string>>;
   /** The keys of the tags that the call sets or removes. */
   readonly tagKeys?: readonly string[];

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Execution } from './execution.ts';
-import { AwsError, type Operation, page, type Service } from './service.ts';
+import { AwsError, type Operation, type Parameters, page, type Service } from './service.ts';
 import { describeExecution, type StepFunctions } from './step-functions.ts';
 
 function onTheWire(execution: Execution): Record<string, unknown> {
@@ -16,6 +16,16 @@ export function stepFunctionsApi(stepFunctions: StepFunctions): Service {
     target: ({ stateMachineArn: arn }) =>
       stepFunctions.has(String(arn)) ? stepFunctions.machine(String(arn)).name : undefined,
   };
+  const onExecution: Omit<Operation, 'run'> = {
+    subject: ({ executionArn }) => ({ resource: String(executionArn) }),
+    target: ({ executionArn }) => String(executionArn).split(':').at(-1),
+  };
+
+  function executionIn({ executionArn }: Parameters): Execution {
+    const execution = stepFunctions.executions.get(String(executionArn));
+    if (!execution) throw new AwsError(400, 'ExecutionDoesNotExist', `Execution Does Not Exist: '${executionArn}'`);
+    return execution;
+  }
 
   return {
     StartExecution: {
@@ -38,14 +48,7 @@ export function stepFunctionsApi(stepFunctions: StepFunctions): Service {
         return { executions, nextToken };
       },
     },
-    DescribeExecution: {
-      subject: ({ executionArn }) => ({ resource: String(executionArn) }),
-      target: ({ executionArn }) => String(executionArn).split(':').at(-1),
-      run({ executionArn }) {
-        const execution = stepFunctions.executions.get(String(executionArn));
-        if (!execution) throw new AwsError(400, 'ExecutionDoesNotExist', `Execution Does Not Exist: '${executionArn}'`);
-        return onTheWire(execution);
-      },
-    },
+    DescribeExecution: { ...onExecution, run: (parameters) => onTheWire(executionIn(parameters)) },
+    GetExecutionHistory: { ...onExecution, run: (parameters) => executionIn(parameters).history.page(parameters) },
   };
 }

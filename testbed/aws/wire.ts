@@ -71,8 +71,14 @@ function query(api: Api): Protocol {
 
 const restError: Protocol['error'] = ({ code, message }) => json({ message }, { 'x-amzn-errortype': code });
 
+const LAMBDA_ACTIONS: Readonly<Record<string, string>> = {
+  'POST invocations': 'Invoke',
+  'GET configuration': 'GetFunctionConfiguration',
+};
+
 const PROTOCOLS: Readonly<Record<string, Protocol>> = {
   autoscaling: query('autoscaling'),
+  cloudformation: query('cloudformation'),
   sns: query('sns'),
   elasticloadbalancing: query('elbV2'),
   ec2: {
@@ -93,11 +99,12 @@ const PROTOCOLS: Readonly<Record<string, Protocol>> = {
   lambda: {
     api: 'lambda',
     read({ method, path, body }) {
-      const name = /^\/2015-03-31\/functions\/([^/]+)\/invocations/.exec(path)?.[1];
-      const parameters = { FunctionName: decodeURIComponent(name ?? ''), Payload: body };
-      return { action: name ? 'Invoke' : `${method} ${path}`, parameters };
+      const [, name = '', part] = /^\/2015-03-31\/functions\/([^/]+)\/(\w+)/.exec(path) ?? [];
+      const parameters = { FunctionName: decodeURIComponent(name), Payload: body };
+      return { action: LAMBDA_ACTIONS[`${method} ${part}`] ?? `${method} ${path}`, parameters };
     },
-    result(_action, result) {
+    result(action, result) {
+      if (action !== 'Invoke') return json(result);
       const { Payload, FunctionError } = result as { Payload: unknown; FunctionError?: string };
       return json(Payload, FunctionError ? { 'x-amz-function-error': FunctionError } : {});
     },

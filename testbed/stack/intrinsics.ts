@@ -1,14 +1,15 @@
 import { ACCOUNT, arn, REGION } from '../aws/account.ts';
 
-/** The id of a run's one stack. */
-export const STACK_ID: string = arn('cloudformation', 'stack/testbed/6f1c2b50-8a47-4c1e-9d35-0a1b2c3d4e5f');
+/** The name and the id of a run's one stack. */
+export const STACK_NAME = 'testbed';
+export const STACK_ID: string = arn('cloudformation', `stack/${STACK_NAME}/6f1c2b50-8a47-4c1e-9d35-0a1b2c3d4e5f`);
 
 const PSEUDO_PARAMETERS: Record<string, string> = {
   'AWS::AccountId': ACCOUNT,
   'AWS::Region': REGION,
   'AWS::Partition': 'aws',
   'AWS::StackId': STACK_ID,
-  'AWS::StackName': 'testbed',
+  'AWS::StackName': STACK_NAME,
   'AWS::URLSuffix': 'amazonaws.com',
 };
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Cloud } from '../aws/cloud.ts';
 import { AwsError } from '../aws/service.ts';
 import type { World } from '../world.ts';
-import { resolveIntrinsics } from './intrinsics.ts';
+import { resolveIntrinsics, STACK_ID, STACK_NAME } from './intrinsics.ts';
 import { type Attributes, type Deployed, ResourceFailure, type Site } from './resource-type.ts';
 import { resourceType } from './resources.ts';
 import type { Assembly, Resource } from './synthesize.ts';
@@ -112,6 +112,7 @@ export class Stack {
       }
     }
     this.#resources = after;
+    this.#publish(template);
     const reason = await this.#cleanUp(before, after);
     return { status: before.size > 0 ? 'UPDATE_COMPLETE' : 'CREATE_COMPLETE', reason };
   }
@@ -126,7 +127,16 @@ export class Stack {
       if (failure) for (const id of deployed.dependencies) needed.add(id);
       else this.#resources.delete(deployed.id);
     }
+    if (!reason) this.#cloud.stacks.delete(STACK_NAME);
     return { status: reason ? 'DELETE_FAILED' : 'DELETE_COMPLETE', reason };
+  }
+
+  /** Lets CloudFormation's API show the stack. */
+  #publish({ Description: description, Outputs = {} }: Assembly['template']): void {
+    const resources = [...this.#resources.values()].map(({ id, type, attributes }) => ({
+      ...{ id, type, physicalId: attributes.Ref },
+    }));
+    this.#cloud.stacks.set(STACK_NAME, { id: STACK_ID, description, outputs: Object.keys(Outputs), resources });
   }
 
   async #rollBack(attempted: Resources, reason: string): Promise<Outcome> {

@@ -12,6 +12,8 @@ export interface Resource {
 /** What `cdk deploy` would send: a template, and a folder with its assets. */
 export interface Assembly {
   readonly template: {
+    readonly Description?: string;
+    readonly Outputs?: Record<string, unknown>;
     readonly Parameters?: Record<string, { readonly Default?: string }>;
     readonly Resources: Record<string, Resource>;
   };
