@@ -7,3 +7,5 @@ import 'core-js/es/object/group-by.js';
 import 'core-js/es/promise/with-resolvers.js';
 
 export { runPlan } from './plan/run.ts';
+export { runRotate } from './rotate/run.ts';
+export { runStatus } from './status/run.ts';

@@ -4,6 +4,8 @@ import { Command } from 'commander';
 import { appCommand } from './commands/app.ts';
 import { exportCommand } from './commands/export.ts';
 import { planCommand } from './commands/plan.ts';
+import { rotateCommand } from './commands/rotate.ts';
+import { statusCommand } from './commands/status.ts';
 import { reportFailure } from './output.ts';
 import { ownPackage } from './package.ts';
 
@@ -16,7 +18,7 @@ const program = new Command('eks-node-lifecycle')
   .addHelpText('after', '\nExit status: 0, 1 for a finding or a failure, 2 for bad input or no access.')
   .exitOverride();
 
-for (const command of [planCommand(), exportCommand(), appCommand()])
+for (const command of [planCommand(), statusCommand(), rotateCommand(), exportCommand(), appCommand()])
   program.addCommand(command.copyInheritedSettings(program));
 
 // A reader such as `head` may close the pipe early.
