@@ -34,9 +34,10 @@ test('the README lists every page', () => {
 
 const rotationFor = (input) => readRotation(input, 'example', 'us-east-1', 0);
 
-test('the inputs and the settings in "Roll out a new image" are accepted', () => {
+test('the inputs and the settings in the pages on rotation are accepted', () => {
   const page = read('docs/rotation.md');
-  const inputs = [...page.matchAll(/--input '(.*?)'/g)].map(([, json]) => JSON.parse(json));
+  const examples = read('docs/rotation-reference.md').matchAll(/--input '(.*?)'/g);
+  const inputs = [...examples].map(([, json]) => JSON.parse(json));
   expect(inputs).not.toEqual([]);
   for (const input of inputs) expect(rotationFor(input)).toHaveProperty('order');
   const settings = parse(/```yaml\n(.*?)```/s.exec(page)[1]);
