@@ -1,5 +1,6 @@
 // Shows what changes: redrawn in place on a terminal, and elsewhere as plain lines.
 import { createLogUpdate } from 'log-update';
+import { formatDuration } from '../../functions/model/index.ts';
 import { plainText } from '../plain-text.ts';
 
 /** A terminal's size. One that does not tell it has zeroes. */
@@ -8,14 +9,8 @@ type Size = { readonly columns?: number; readonly rows?: number };
 /** Text from a cluster or an account as one line, so that it cannot pass for another. */
 export const oneLine = (text: string): string => plainText(text).replaceAll('\n', ' ');
 
-/** A length of time in its two largest units. */
-export function formatSpan(ms: number): string {
-  const seconds = Math.max(0, Math.round(ms / 1000));
-  const parts = { d: seconds / 86_400, h: (seconds / 3600) % 24, m: (seconds / 60) % 60, s: seconds % 60 };
-  const all = Object.entries(parts).map(([unit, count]) => (count >= 1 ? `${Math.floor(count)}${unit}` : ''));
-  const first = all.findIndex(Boolean);
-  return first < 0 ? '0s' : all.slice(first, first + 2).join('');
-}
+/** A length of time. Two clocks may make one come out below zero. */
+export const formatSpan = (ms: number): string => formatDuration(Math.max(0, Math.round(ms / 1000)));
 
 const isLink = (line: string): boolean => /^\s*https:\/\/\S+$/.test(line);
 

@@ -62,13 +62,21 @@ export function groupsLeft({ state }: Followed, input: Input, plan?: Plan): stri
 }
 
 /** What to do about a rotation that goes on without us. */
-export function formatLeaving({ name, arn }: Followed, groups: readonly string[], target: Target): string[] {
+export function formatLeaving({ name, arn, state }: Followed, groups: readonly string[], target: Target): string[] {
   const { region, profile, usesKeys } = target;
   const where = `--region ${region}${profile && !usesKeys ? ` --profile ${forShell(profile)}` : ''}`;
+  const { order } = rotationIn(state) ?? {};
+  // The key came with the release that heeds the tag.
+  const pause =
+    order && order.usualBatch === undefined
+      ? ['The stack is from an earlier release, which cannot pause a rotation.']
+      : [
+          'To pause it after its present batch (delete the tag before the next rotation):',
+          `  aws autoscaling create-or-update-tags ${where} --tags ${pauseTags(groups)}`,
+        ];
   return [
     `The rotation ${name} is still running. To follow it, run the same command again, or \`status --watch\`.`,
-    'To pause it after its present batch (delete the tag before the next rotation):',
-    `  aws autoscaling create-or-update-tags ${where} --tags ${pauseTags(groups)}`,
+    ...pause,
     'To stop it now, and roll back:',
     `  aws stepfunctions stop-execution ${where} --execution-arn ${arn}`,
   ].map(oneLine);

@@ -18,7 +18,11 @@ test('says why each node is still here, and follows one until it has gone', asyn
   const scenario = {
     config: {
       clusterName: 'demo',
-      groups: ['workers', 'batch', { name: 'kept', drain: { timeout: '1m', onTimeout: 'retain' } }],
+      groups: [
+        { name: 'workers', warmPool: {} },
+        'batch',
+        { name: 'kept', drain: { timeout: '1m', onTimeout: 'retain' } },
+      ],
     },
     groups: [{ name: 'kept', retain: true }],
     otherHooks: [{ name: 'theirs', group: 'batch', transition: 'launch', heartbeatTimeout: '20m' }],
@@ -113,23 +117,31 @@ test("finds the construct in a user's stack among others, in few calls, and name
     }
     cloud.stacks.set('testbed', ours);
 
-    // Executions that wait, and that say what a hostile admission policy might.
+    // Executions that wait and say what a hostile admission policy might, behind more than a page of later ones.
     const { arn, roleArn } = cloud.stepFunctions.named('drain');
-    const States = { Wait: { Type: 'Wait', Seconds: 3000, End: true } };
-    cloud.stepFunctions.putMachine(arn, roleArn, JSON.stringify({ Comment: 'drain', StartAt: 'Wait', States }));
+    const define = (Only) =>
+      cloud.stepFunctions.putMachine(
+        arn,
+        roleArn,
+        JSON.stringify({ Comment: 'drain', StartAt: 'Only', States: { Only } }),
+      );
+    define({ Type: 'Wait', Seconds: 3000, End: true });
     const report = {
       outcome: 'draining',
       node: 'n\x1b[2J',
       message: `\x1b]0;title\x07\x9b31m\u202e\n${'long '.repeat(900)}`,
     };
     for (let at = 0; at < 300; at++) cloud.stepFunctions.start(arn, `i-${at}-token`, JSON.stringify({ report }));
+    define({ Type: 'Succeed' });
+    const ignored = JSON.stringify({ report: { outcome: 'ignored', message: '' } });
+    for (let at = 0; at < 1000; at++) cloud.stepFunctions.start(arn, `i-${at}-later`, ignored);
 
     const plain = await run(['status']);
     expect(plain.stdout).toContain('Cluster demo (us-east-1, stack testbed): 300 draining');
     expect(plain.stdout).toContain('And 294 draining.');
     expect(plain.stdout.split('\n').length).toBeLessThanOrEqual(24);
     expect(plain.stdout).not.toMatch(/(?!\n)[\p{Cc}\p{Cf}]/u);
-    expect(world.recorder.requests.filter(({ caller }) => caller === 'operator').length).toBeLessThan(25);
+    expect(world.recorder.requests.filter(({ caller }) => caller === 'operator').length).toBeLessThan(30);
 
     const watch = start(['status', '--watch'], { terminal: true });
     await watch.says('And 294');

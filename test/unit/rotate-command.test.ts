@@ -82,3 +82,9 @@ test("the command that pauses a rotation keeps a group's name from the shell", (
   });
   expect(pause).toContain(`--profile 'my ops' --tags '[{"ResourceId":"it'\\''s $(x)",`);
 });
+
+test('no pause is offered where the release would ignore the tag', () => {
+  const order = { kind: 'operator', select: 'stale', batch: { size: 1, percent: false }, dryRun: false };
+  const state = { memory: { order, name: 'r', startedAt: 0 } };
+  expect(formatLeaving({ name: 'r', arn: 'arn', state }, ['g'], { region: 'r' })[1]).toContain('cannot pause');
+});

@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { readProgress } from '../../cli/account/executions.ts';
 import { progressIn } from '../../cli/account/history.ts';
-import { fitScreen, formatSpan } from '../../cli/follow/screen.ts';
+import { fitScreen } from '../../cli/follow/screen.ts';
 import { endedIn, latestOf, runningIn, worthReading } from '../../cli/status/choose.ts';
 import { executionEntry, memberEntry, rotationEntryFor } from '../../cli/status/entries.ts';
 import { formatChanges } from '../../cli/status/format.ts';
@@ -158,10 +158,3 @@ test.each([
   const lines = ['head', 'a long message', 'https://a', 'another message', 'https://b'];
   expect(fitScreen(lines, { columns: 10, rows })).toEqual(expected);
 });
-
-test.each([
-  [-5000, '0s'],
-  [61_000, '1m1s'],
-  [3_605_000, '1h'],
-  [172_500_000, '1d23h'],
-])('%i ms read as %s', (ms, text) => expect(formatSpan(ms)).toBe(text));
