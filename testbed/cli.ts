@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { InputError } from '../infra/config/input-error.ts';
 import { checkReportPath, runCommand, STATUS } from './command.ts';
 import { unmetExpectations } from './report/check.ts';
-import { formatEntry, formatSummary, plain } from './report/format.ts';
+import { formatEntry, formatSummary, formatWarning, plain } from './report/format.ts';
 import { runScenario } from './run.ts';
 import { loadScenario } from './scenario/scenario.ts';
 
@@ -42,6 +42,7 @@ async function main(signal: AbortSignal): Promise<number> {
   const report = await runScenario(scenario, {
     signal,
     onProgress: (text) => console.log(`${text}...`),
+    onWarning: (warning) => console.error(formatWarning(warning)),
     onLog: logs ? console.error : undefined,
     onEntry(entry) {
       console.log(heading + formatEntry(entry));

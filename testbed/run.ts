@@ -6,7 +6,7 @@ import { attachCluster } from './kubernetes/cluster.ts';
 import { recordCapacity } from './report/capacity.ts';
 import { formatSeconds } from './report/format.ts';
 import type { TimelineEntry } from './report/recorder.ts';
-import type { Report } from './report/report.ts';
+import type { Report, WarningRecord } from './report/report.ts';
 import { Rig } from './rig.ts';
 import type { Scenario } from './scenario/schema.ts';
 import { prepareAssemblies } from './stack/assemblies.ts';
@@ -16,6 +16,7 @@ import type { Assembly } from './stack/synthesize.ts';
 import { createAccount, createInstances, joinNodes, setAges } from './stage/set-up.ts';
 import { createStage, isFinished, type Stage } from './stage/stage.ts';
 import { playTimeline } from './stage/timeline.ts';
+import { warnOfShortfalls } from './stage/warnings.ts';
 import { Clock } from './time/clock.ts';
 import { Pacer } from './time/pacer.ts';
 import { createWorld } from './world.ts';
@@ -34,6 +35,8 @@ export interface ClusterAccess {
 export interface RunOptions {
   /** Each stage of the set-up. */
   onProgress?(text: string): void;
+  /** Each warning that the set-up gives, before time zero. */
+  onWarning?(warning: WarningRecord): void;
   onEntry?(entry: TimelineEntry): void;
   /** Each line that a handler logs. */
   onLog?(line: string): void;
@@ -178,6 +181,9 @@ export async function runScenario(scenario: Scenario, options: RunOptions = {}):
   await deployStack(stage, pacer, assembly, tamper ? undefined : options.rig?.replays);
   onProgress('Joining the nodes and starting the pods');
   await startWorkloads(stage, pacer);
+  await warnOfShortfalls(stage);
+  for (const warning of recorder.warnings) options.onWarning?.(warning);
+  resources.defer(() => recorder.stop());
   if (cloud.eks.endpoint) await options.beforehand?.({ ...cloud.eks.endpoint, token: server.adminToken });
   if (startsAt !== undefined) await waitForStart(startsAt, pacer);
   if (options.warm) await cloud.lambda.warmUp(options.warm.name, options.warm.count);

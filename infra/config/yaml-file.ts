@@ -36,7 +36,8 @@ function readConfigText(path: string): string {
   return /^\s*(\{|\/\/)/.test(text) ? text.replace(/(^|[ \t,])\/\/.*$/gm, '$1') : text;
 }
 
-const readText = (path: string): string => decode(readFileSync(path));
+/** The text of a file. */
+export const readText = (path: string): string => decode(readFileSync(path));
 const toValue = (document: Document): unknown => document.toJS();
 
 /** The documents in a YAML or JSON file, without the empty ones. */

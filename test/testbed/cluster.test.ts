@@ -126,6 +126,14 @@ test('the proxy pages lists awkwardly, passes Accept on, and knows a dry run', a
   expect([requests.at(-1), pods[0]]).toMatchObject([{ dryRun: true, status: 201 }, { signalledAt: null }]);
 });
 
+test('a sweep that the end of the run cuts off is not told as a failure', async () => {
+  const lines = [];
+  const scenario = { timeline: [{ at: 0, fault: 'autoscaling', mode: 'hang' }], until: '62s' };
+  const { requests } = await run(scenario, { onEntry: ({ text }) => lines.push(text) });
+  expect(requests).toContainEqual(expect.objectContaining({ caller: 'sweeper', status: null }));
+  expect(lines).not.toContainEqual(expect.stringContaining('fails a sweep'));
+});
+
 test('a step whose request never comes is reported', async () => {
   const { problems } = await run({ timeline: [{ on: { operation: 'patch nodes' }, kill: 'i-0a' }] });
   expect(problems).toEqual([expect.stringMatching(/kill step.*never taken/)]);

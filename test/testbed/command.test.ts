@@ -51,6 +51,7 @@ test('the demo prints its timeline, writes its report, and leaves nothing behind
     handovers: '',
     outages: 'namespace owner replicas from to',
     events: 'at type reason kind name message',
+    warnings: '',
     problems: '',
   });
   const { transitions, lambdaRequests, lambdaGbSeconds, dollars } = report.usage;

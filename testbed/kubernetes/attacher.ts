@@ -4,18 +4,9 @@ import { readDetachMs } from '../scenario/behaviour.ts';
 import type { World } from '../world.ts';
 import { type Admin, ignoreRace } from './admin.ts';
 import type { ClusterView } from './view.ts';
+import { ATTACHMENTS, claimsOf, hasEnded, kindOf } from './volumes.ts';
 
-const ATTACHMENTS = '/apis/storage.k8s.io/v1/volumeattachments';
-
-const hasEnded = ({ status }: V1Pod): boolean => status?.phase === 'Succeeded' || status?.phase === 'Failed';
-
-function claimsOf({ metadata, spec }: V1Pod): string[] {
-  return (spec?.volumes ?? []).flatMap(({ name, persistentVolumeClaim, ephemeral }) =>
-    ephemeral ? `${metadata?.name}-${name}` : (persistentVolumeClaim?.claimName ?? []),
-  );
-}
-
-/** Stands in for the attach-detach controller and a CSI attacher. It removes a scenario's attachments, and makes none. */
+/** Stands in for a CSI attacher: it confirms each attachment, and removes it after the last pod that uses it. */
 export class Attacher {
   readonly #world: World;
   readonly #admin: Admin;
@@ -69,7 +60,8 @@ export class Attacher {
     setTimeout(() => this.#world.activity.spawn(detach().catch(ignoreRace)), delayMs);
   }
 
-  #onAttachment({ metadata, spec }: V1VolumeAttachment, deleted: boolean): void {
+  #onAttachment(attachment: V1VolumeAttachment, deleted: boolean): void {
+    const { metadata, spec } = attachment;
     const { recorder, activity } = this.#world;
     const { name = '', uid } = metadata ?? {};
     const record = this.#records.get(uid) ?? { name, node: spec.nodeName, detachedAt: null };
@@ -79,6 +71,8 @@ export class Attacher {
       activity.spawn(
         this.#admin.patch(`${ATTACHMENTS}/${name}/status`, { status: { attached: true } }).catch(ignoreRace),
       );
+      // The pod that it was made for may have gone already.
+      if (kindOf(attachment)) this.#release(attachment);
     }
     if (deleted) {
       record.detachedAt = Date.now();

@@ -5,10 +5,12 @@ import { Admin } from './admin.ts';
 import type { ApiServer } from './api-server.ts';
 import { Attacher } from './attacher.ts';
 import { Kubelets } from './kubelets.ts';
+import { Mounts } from './mounts.ts';
 import { Nodes } from './nodes.ts';
 import { Objects } from './objects.ts';
 import { OtherTool } from './other-tool.ts';
 import { PodReaper } from './pod-reaper.ts';
+import { Provisioner } from './provisioner.ts';
 import { KubernetesProxy } from './proxy.ts';
 import { Settler } from './settler.ts';
 import { Timestamps } from './timestamps.ts';
@@ -16,6 +18,7 @@ import { ClusterView } from './view.ts';
 
 /** The Kubernetes side of a run. */
 export interface Cluster {
+  readonly admin: Admin;
   readonly view: ClusterView;
   readonly proxy: KubernetesProxy;
   readonly objects: Objects;
@@ -39,11 +42,12 @@ export async function attachCluster(
   view.pods.on('change', (pod) => timestamps.see(pod));
   view.nodes.on('change', (node) => timestamps.see(node));
   world.recorder.workloads.watch(view);
-  const kubelets = new Kubelets(world, admin, view);
+  new Provisioner(world, admin, view);
+  const kubelets = new Kubelets(world, admin, view, new Mounts(world, admin, view));
   const nodes = new Nodes(world, admin, view, kubelets);
   new PodReaper(world, admin, view);
   new Attacher(world, admin, view);
-  const objects = new Objects(admin);
+  const objects = new Objects(admin, view, world.recorder);
   const onChange = (object?: KubernetesObject): void => {
     settler.disturb(object);
     world.activity.touch();
@@ -59,5 +63,5 @@ export async function attachCluster(
   });
   const proxy = new KubernetesProxy({ world, server, eks, timestamps, onWrite: onChange });
   eks.endpoint = { url: await proxy.start(resources), certificate: server.certificate };
-  return { view, proxy, objects, otherTool: new OtherTool(admin, view), nodes, kubelets, settler };
+  return { admin, view, proxy, objects, otherTool: new OtherTool(admin, view), nodes, kubelets, settler };
 }

@@ -1,6 +1,7 @@
 import type { V1Pod } from '@kubernetes/client-node';
 import type { World } from '../world.ts';
 import type { Admin } from './admin.ts';
+import type { Mounts } from './mounts.ts';
 import { SimulatedPod } from './simulated-pod.ts';
 import type { ClusterView } from './view.ts';
 
@@ -8,19 +9,22 @@ import type { ClusterView } from './view.ts';
 export class Kubelets {
   readonly #world: World;
   readonly #admin: Admin;
+  readonly #mounts: Mounts;
   readonly #pods = new Map<string | undefined, SimulatedPod>();
   /** By Node name, the instance whose kubelet answers for it. */
   readonly #instances = new Map<string, string>();
 
-  constructor(world: World, admin: Admin, view: ClusterView) {
+  constructor(world: World, admin: Admin, view: ClusterView, mounts: Mounts) {
     this.#world = world;
     this.#admin = admin;
+    this.#mounts = mounts;
     view.pods.on('change', (pod, deleted) => this.#onPod(pod, deleted));
+    mounts.on('mounted', (pod) => this.#onPod(pod, false));
   }
 
   /** Whether any pod is on its way to being Ready. */
   get starting(): boolean {
-    return [...this.#pods.values()].some((pod) => pod.starting);
+    return this.#mounts.moving || [...this.#pods.values()].some((pod) => pod.starting);
   }
 
   /** A kubelet answers for a Node, and runs its pods, among them those that an earlier boot lost. */
@@ -30,7 +34,7 @@ export class Kubelets {
       if (pod.node !== node) continue;
       const current = pod.afterReboot();
       this.#pods.set(uid, current);
-      current.start(instanceId);
+      if (!this.#mounts.holdsBack(uid)) current.start(instanceId);
       if (current.instanceId === instanceId) current.resume();
     }
   }
@@ -61,6 +65,6 @@ export class Kubelets {
     this.#pods.set(object.metadata?.uid, pod);
     pod.update(object, deleted);
     const instanceId = this.#instances.get(pod.node);
-    if (instanceId) pod.start(instanceId);
+    if (instanceId && !this.#mounts.holdsBack(object.metadata?.uid)) pod.start(instanceId);
   }
 }

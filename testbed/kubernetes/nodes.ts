@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { V1Node, V1Taint } from '@kubernetes/client-node';
 import { InputError } from '../../infra/config/input-error.ts';
+import { REGION } from '../aws/account.ts';
 import type { NodeRecord } from '../report/report.ts';
 import type { World } from '../world.ts';
 import { type Admin, ignoreRace, Refusal } from './admin.ts';
@@ -11,6 +12,14 @@ import type { ClusterView } from './view.ts';
 
 const NODES = '/api/v1/nodes';
 const CAPACITY = { pods: '250', cpu: '256', memory: '1Ti', 'ephemeral-storage': '10Ti' };
+/** The labels that charts select on, and that every EKS node has. */
+const PLATFORM = {
+  'kubernetes.io/os': 'linux',
+  'kubernetes.io/arch': 'amd64',
+  'beta.kubernetes.io/os': 'linux',
+  'beta.kubernetes.io/arch': 'amd64',
+  'topology.kubernetes.io/region': REGION,
+};
 /** How long the node controller waits for a silent kubelet. */
 const MONITOR_GRACE_MS = 50_000;
 const CONDITIONS = {
@@ -66,7 +75,7 @@ export class Nodes {
     const { instanceId, zone, name, labels, taints, unschedulable, ready, reportedAt = Date.now() } = registration;
     const standard = {
       'kubernetes.io/hostname': name,
-      'kubernetes.io/os': 'linux',
+      ...PLATFORM,
       'topology.kubernetes.io/zone': zone,
     };
     const times = { lastHeartbeatTime: timestamp(reportedAt), lastTransitionTime: timestamp(reportedAt) };

@@ -1,5 +1,23 @@
-import type { V1Job, V1Pod } from '@kubernetes/client-node';
+import type { V1Job, V1Pod, V1PodCondition } from '@kubernetes/client-node';
 import type { ClusterView } from './view.ts';
+import { claimsOf } from './volumes.ts';
+
+const UNBOUND =
+  /unbound immediate|persistentvolumeclaim .* not found|waiting for ephemeral|available persistent volumes/;
+
+/** The scheduler has not seen it yet, or will retry it: it met an error, or lacked volumes that are there by now. */
+function awaitsScheduler(pod: V1Pod, view: ClusterView): boolean {
+  const { metadata, spec, status } = pod;
+  if (spec?.nodeName || spec?.schedulerName !== 'default-scheduler') return false;
+  if (!status?.conditions) return true;
+  const hasVolume = (claim: string): boolean =>
+    view.volumes.all.some(
+      ({ spec }) => spec?.claimRef?.name === claim && spec.claimRef.namespace === metadata?.namespace,
+    );
+  const isPassing = ({ reason, message = '' }: V1PodCondition): boolean =>
+    reason === 'SchedulerError' || UNBOUND.test(message);
+  return status.conditions.some(isPassing) && claimsOf(pod).every(hasVolume);
+}
 
 function isShortOfPods({ spec, status }: V1Job, active: number): boolean {
   if (spec?.suspend || status?.conditions?.some((condition) => condition.status === 'True')) return false;
@@ -31,7 +49,7 @@ export function hasOutstandingWork(view: ClusterView): boolean {
       ({ metadata, spec, status }) => activeOf(metadata?.uid) !== spec?.replicas && !status?.conditions,
     ) ||
     view.jobs.all.some((job) => isShortOfPods(job, activeOf(job.metadata?.uid))) ||
-    pods.some(({ spec, status }) => !spec?.nodeName && !status?.conditions) ||
+    pods.some((pod) => awaitsScheduler(pod, view)) ||
     pods.some(({ metadata }) => going.includes(metadata?.namespace))
   );
 }

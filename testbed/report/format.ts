@@ -1,6 +1,6 @@
 // The timeline and the summary, as a terminal shows them.
 import type { TimelineEntry } from './recorder.ts';
-import type { OutageRecord, Report } from './report.ts';
+import type { OutageRecord, Report, WarningRecord } from './report.ts';
 
 /** A span of time, such as 7.2s, 15m00s or 11h00m03s. */
 export function formatSeconds(seconds: number): string {
@@ -21,6 +21,10 @@ export function formatEntry({ seconds, who, text }: TimelineEntry): string {
   return `${time.padStart(10)}  ${who.padEnd(14)}  ${plain(text)}`;
 }
 
+export function formatWarning({ subject, message }: WarningRecord): string {
+  return `Warning: ${subject}: ${message}`;
+}
+
 function tally(values: string[]): string {
   const groups = Map.groupBy(values, (value) => value);
   return [...groups].map(([value, { length }]) => `${length} ${value}`).join(', ') || 'none';
@@ -34,7 +38,7 @@ function describeOutage({ namespace, owner, replicas, from, to }: OutageRecord):
   return `${owner} in ${namespace} had 0 of ${replicas} pods serving, from ${formatSeconds(from)} ${span}`;
 }
 
-export function formatSummary({ actions, executions, pods, outages, requests, usage }: Report): string {
+export function formatSummary({ actions, executions, pods, outages, requests, usage, warnings }: Report): string {
   const rows = [
     ...actions.map(({ instance, transition, openedAt, closedAt, result, closedBy, heartbeats }) => {
       const end =
@@ -56,6 +60,9 @@ export function formatSummary({ actions, executions, pods, outages, requests, us
       `$${usage.dollars.toFixed(5)}: ${usage.transitions} state transitions, ${usage.lambdaRequests} invocations, ` +
         `${usage.lambdaGbSeconds.toFixed(1)} GB-seconds`,
     ],
+    ...(warnings.length > 0
+      ? [['warnings', `${warnings.length} above: the cluster is not all that the manifests ask for`]]
+      : []),
   ];
   return ['Summary', ...rows.map(([label = '', text = '']) => `  ${label.padEnd(16)}${plain(text)}`)].join('\n');
 }

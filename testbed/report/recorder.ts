@@ -1,3 +1,4 @@
+import { formatWarning, plain } from './format.ts';
 import { Handovers } from './handovers.ts';
 import { outagesOf } from './outages.ts';
 import type {
@@ -13,6 +14,7 @@ import type {
   RequestRecord,
   TargetRecord,
   VolumeRecord,
+  WarningRecord,
 } from './report.ts';
 import { type Invocation, usageOf } from './usage.ts';
 import { Workloads } from './workloads.ts';
@@ -45,10 +47,12 @@ export class Recorder {
   readonly deployments: DeploymentRecord[] = [];
   readonly handovers: Handovers = new Handovers();
   readonly invocations: Invocation[] = [];
+  readonly warnings: WarningRecord[] = [];
   /** Undefined during the set-up. */
   zero?: number;
   readonly #onEntry: (entry: TimelineEntry) => void;
   readonly #said = new Set<string>();
+  #stopped = false;
 
   constructor(onEntry: (entry: TimelineEntry) => void) {
     this.#onEntry = onEntry;
@@ -63,9 +67,22 @@ export class Recorder {
     return this.zero;
   }
 
+  /** Ends the timeline. The clean-up breaks whatever is still at work, which is no failure of the product's. */
+  stop(): void {
+    this.#stopped = true;
+  }
+
   /** Adds a line to the timeline. */
   say(who: string, text: string): void {
-    if (this.zero !== undefined) this.#onEntry({ seconds: (Date.now() - this.zero) / 1000, who, text });
+    if (this.zero === undefined || this.#stopped) return;
+    this.#onEntry({ seconds: (Date.now() - this.zero) / 1000, who, text });
+  }
+
+  /** Records a warning. One that comes after time zero goes on the timeline too. */
+  warn({ subject, message }: WarningRecord): void {
+    const warning = { subject: plain(subject), message: plain(message) };
+    this.warnings.push(warning);
+    this.say('scenario', formatWarning(warning));
   }
 
   /** Adds a line unless the timeline has it already, for what a long drain repeats hundreds of times. */
@@ -113,6 +130,7 @@ export class Recorder {
       notifications: this.notifications.map(timed),
       deployments: this.deployments.map(timed),
       handovers: this.handovers.records.map(timed),
+      warnings: this.warnings,
       problems,
     };
   }

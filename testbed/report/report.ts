@@ -164,6 +164,12 @@ export interface RequestRecord {
   status: number | null;
 }
 
+export interface WarningRecord {
+  /** Such as `Deployment default/web`, or a kind alone for all its objects. */
+  subject: string;
+  message: string;
+}
+
 export interface Usage {
   transitions: number;
   lambdaRequests: number;
@@ -191,6 +197,8 @@ export interface Report {
   notifications: NotificationRecord[];
   deployments: DeploymentRecord[];
   handovers: HandoverRecord[];
+  /** Ways in which the cluster differs from what its manifests ask for. */
+  warnings: WarningRecord[];
   /** Ways in which the scenario did not play out as written. Each fails its expectations. */
   problems: string[];
 }

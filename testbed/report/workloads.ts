@@ -3,7 +3,8 @@ import type { ClusterView } from '../kubernetes/view.ts';
 import type { Span, WorkloadHistory } from './outages.ts';
 import type { PodRecord } from './report.ts';
 
-function podsWantedBy({ spec, status }: V1Job): number {
+/** How many pods a Job wants to run at once. */
+export function podsWantedBy({ spec, status }: V1Job): number {
   const complete = status?.conditions?.some(({ type, status }) => type === 'Complete' && status === 'True');
   return complete || spec?.suspend
     ? 0

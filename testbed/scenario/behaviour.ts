@@ -17,7 +17,7 @@ function readOurs<T>(schema: z.ZodType<T>, all: object | undefined, subject: str
   return parseInput(schema, ours, `the annotations of ${subject}`);
 }
 
-/** How long a VolumeAttachment outlasts its last pod. Infinity means for ever. */
+/** How long a VolumeAttachment, or that of a claim, outlasts its last pod. Infinity means for ever. */
 export function readDetachMs(all: object | undefined, subject: string): number {
   return readOurs(attachmentAnnotations, all, subject)['testbed/detach'];
 }

@@ -49,6 +49,7 @@ const FIELDS = {
   notifications: ['at', 'topic', 'subject', 'message'],
   deployments: ['at', 'operation', 'status', 'reason', 'endedAt'],
   handovers: ['at', 'machine', 'execution', 'from', 'to', 'input'],
+  warnings: ['subject', 'message'],
 } as const satisfies { [List in keyof Report]?: Report[List] extends (infer Row)[] ? (keyof Row)[] : never };
 
 /** A list of the report that checks can be made on. */

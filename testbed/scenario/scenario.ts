@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { InputError, parseInput } from '../../infra/config/input-error.ts';
 import { readYamlFile } from '../../infra/config/yaml-file.ts';
 import { contradictions } from './contradictions.ts';
+import { oversightsIn } from './oversights.ts';
 import { stackSource, withReleasesAsTyped } from './release.ts';
 import { type Scenario, scenarioIn } from './schema.ts';
 
@@ -15,6 +16,7 @@ export function parseScenario(input: unknown, path: string): Scenario {
     ...source,
     timeline,
     firstGroup: source.config.groups?.find(({ name }) => name)?.name ?? 'workers',
+    warnings: oversightsIn((input as { manifests?: unknown[] }).manifests ?? [], parsed.manifests, dirname(path)),
   };
   const problems = contradictions(scenario);
   if (problems.length > 0) throw InputError.listing(path, problems);

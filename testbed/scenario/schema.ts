@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { WarningRecord } from '../report/report.ts';
 import { durationMs } from './duration.ts';
 import { expectations } from './expectations.ts';
 import { classicLoadBalancers, groups, instances, otherHook, targetGroups, userFunction } from './inventory.ts';
@@ -36,4 +37,6 @@ export type Scenario = Omit<z.infer<ReturnType<typeof scenarioIn>>, 'config' | '
   StackSource & {
     /** The group of an instance that names none. */
     readonly firstGroup: string;
+    /** What reading its manifests has shown. */
+    readonly warnings: readonly WarningRecord[];
   };
