@@ -21,7 +21,9 @@ function tryIn(project, source, peers) {
   assert.match(version, /^v20\./);
   for (const format of ['cjs', 'esm']) synthesizeExample(project, format);
   const exported = runCommands(project);
-  console.log(`On Node ${version} with ${peers.join(' and ')}: the example synthesizes, and app and export work.`);
+  console.log(
+    `On Node ${version} with ${peers.join(' and ')}: the example synthesizes, and app, plan and export work.`,
+  );
   return { project, exported };
 }
 

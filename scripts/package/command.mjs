@@ -10,7 +10,7 @@ const CONFIG = join(ROOT, 'test/fixtures/full-config.yaml');
 // npx must find the installed command, and never fetch one by that name.
 const ENV = { ...OFFLINE, AWS_REGION: 'us-east-1', CDK_DISABLE_VERSION_CHECK: 'true', npm_config_offline: 'true' };
 
-/** Runs `app` through the CDK CLI, and `export`, below the project's own folder. Gives the export's folder. */
+/** Runs `app` through the CDK CLI, `plan` and `export`, below the project's own folder. Gives the export's folder. */
 export function runCommands(project) {
   const cwd = join(project, 'clusters');
   mkdirSync(cwd);
@@ -19,6 +19,8 @@ export function runCommands(project) {
   const app = ['--app', 'npx eks-node-lifecycle app', '-c', 'config=prod.yaml'];
   const quiet = ['--quiet', '--no-notices', '--no-lookups', '--no-version-reporting'];
   run(cwd, NODE, [own('aws-cdk/bin/cdk'), 'synth', ...app, ...quiet], { ...ENV, CDK_HOME: join(project, '.cdk') });
+
+  run(cwd, NODE, [join(import.meta.dirname, 'plan.mjs')], ENV);
 
   const args = ['eks-node-lifecycle', 'export', '--config', 'prod.yaml', '--out', 'export', '--json'];
   const { directory, stackName } = JSON.parse(outputOf(cwd, 'npx', args, ENV));
