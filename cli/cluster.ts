@@ -1,5 +1,5 @@
 // Reaches a cluster as the operator, and says what to do when that fails.
-import type { Agent, RequestOptions } from 'node:http';
+import type { Agent, OutgoingHttpHeaders, RequestOptions } from 'node:http';
 import { KubeConfig } from '@kubernetes/client-node';
 import { getProxyForUrl } from 'proxy-from-env';
 import { Cluster } from '../functions/kubernetes/cluster.ts';
@@ -48,10 +48,13 @@ function explain({ name, cluster }: KubeContext, { status, message }: ClusterErr
   }
   if (status?.code === 403) {
     return new InputError(
-      `A right is missing. ${message}\nAsk for it, or use another --context. docs/commands.md lists the rights.`,
+      `A right is missing. ${message}\nAsk for it, or use another --context. docs/plan.md lists the rights.`,
     );
   }
-  const fix = status ? 'Try again.' : 'Check the context, and that you can reach a private endpoint from here.';
+  const unanswered = /certificate/i.test(message)
+    ? "Check the context's certificate authority, or renew it with `aws eks update-kubeconfig`."
+    : 'Check the context, and that you can reach a private endpoint from here.';
+  const fix = status ? 'Try again.' : unanswered;
   return new InputError(`Cannot read the cluster at ${cluster.server}. ${message}\n${fix}`);
 }
 
@@ -69,7 +72,10 @@ export async function withCluster<T>(
   const agent = Object.assign(options.agent as Agent, { keepAlive: true });
   const done = new AbortController();
   const server = context.cluster.server.replace(/\/$/, '');
-  const access = { server, agent, headers: options.headers as Record<string, string>, signal: done.signal };
+  // The client impersonates a user, but not their groups.
+  const groups = context.user['as-groups'];
+  const headers = { ...(options.headers as OutgoingHttpHeaders), ...(groups && { 'Impersonate-Group': groups }) };
+  const access = { server, agent, headers, signal: done.signal };
   try {
     const connection = connectionTo({ ...access, patient: true });
     return await work(new Cluster(connection), connection);

@@ -15,7 +15,13 @@ export interface KubeOptions {
 const text = z.string().nullish();
 const exec = z.looseObject({ command: z.string(), args: z.array(z.string()).nullish(), installHint: text });
 const cluster = z.looseObject({ server: text, 'proxy-url': text, 'certificate-authority': text });
-const user = z.looseObject({ exec: exec.nullish(), tokenFile: text, 'client-certificate': text, 'client-key': text });
+const user = z.looseObject({
+  exec: exec.nullish(),
+  tokenFile: text,
+  'client-certificate': text,
+  'client-key': text,
+  'as-groups': z.array(z.string()).nullish(),
+});
 const context = z.looseObject({ cluster: text, user: text });
 const name = z.coerce.string();
 const kubeconfig = z.looseObject({
@@ -44,9 +50,17 @@ function pathsFrom(given: string | undefined): string[] {
   return present;
 }
 
+function parse(path: string): z.infer<typeof kubeconfig> {
+  try {
+    return parseInput(kubeconfig, readYamlDocuments(path)[0] ?? {}, path);
+  } catch (error) {
+    throw new InputError(`${(error as Error).message}\nThat is no kubeconfig that can be used. ${GET_ONE}`);
+  }
+}
+
 /** A path in a kubeconfig is from that file's folder. */
 function read(path: string): z.infer<typeof kubeconfig> {
-  const file = parseInput(kubeconfig, readYamlDocuments(path)[0] ?? {}, `the kubeconfig ${path}`);
+  const file = parse(path);
   const from = (relative?: string | null): string | undefined =>
     (relative && resolve(dirname(path), relative)) || undefined;
   for (const { cluster: it } of file.clusters ?? [])

@@ -4,7 +4,14 @@ import type { V1RuleWithOperations } from '@kubernetes/client-node';
 import pMap from 'p-map';
 import type { Cluster } from '../../functions/kubernetes/cluster.ts';
 import { ClusterError, denialIn, hasCode, isByAdmission } from '../../functions/kubernetes/cluster-error.ts';
-import { counted, describeError, type Node, type Pod, type Refusal } from '../../functions/model/index.ts';
+import {
+  counted,
+  describeError,
+  type Node,
+  type Pod,
+  type Refusal,
+  type Setback,
+} from '../../functions/model/index.ts';
 import { wouldMove } from '../../functions/policy/drain/index.ts';
 import { cordon } from '../../functions/policy/node-changes.ts';
 import type { DryRuns } from '../../functions/policy/plan/index.ts';
@@ -15,23 +22,19 @@ const PAUSES_MS = [500, 1000, 2000, 4000];
 /** After this many faults in a row the server is left in peace. */
 const MOST_FAULTS = 20;
 
+const ASSUMES = 'The plan assumes that no admission policy or webhook would refuse';
 const KINDS = {
   eviction: {
     right: 'create pods/eviction',
     noun: 'pod',
     cost: 'The plan goes by the budgets, and cannot see an admission policy or webhook that would refuse',
   },
-  delete: {
-    right: 'delete pods',
-    noun: 'pod',
-    cost: 'The plan assumes that no admission policy or webhook would refuse',
-  },
-  cordon: {
-    right: 'patch nodes',
-    noun: 'Node',
-    cost: 'The plan assumes that no admission policy or webhook would refuse',
-  },
+  delete: { right: 'delete pods', noun: 'pod', cost: ASSUMES },
+  release: { right: 'patch pods', noun: 'pod', cost: ASSUMES },
+  cordon: { right: 'patch nodes', noun: 'Node', cost: ASSUMES },
 };
+const AS_YOU =
+  'An admission policy or webhook looks at evictions. It was asked as you, and may answer the drain otherwise.';
 type Kind = keyof typeof KINDS;
 
 async function unthrottled(ask: () => Promise<void>, [pauseMs, ...later] = PAUSES_MS): Promise<void> {
@@ -48,6 +51,7 @@ async function unthrottled(ask: () => Promise<void>, [pauseMs, ...later] = PAUSE
 export class DryRunner implements DryRuns {
   readonly evictions: Map<string, Refusal> = new Map();
   readonly deletes: Map<string, Refusal> = new Map();
+  readonly releases: Map<string, Setback> = new Map();
   readonly cordons: Map<string, string> = new Map();
   readonly #cluster: Cluster;
   readonly #rules: readonly V1RuleWithOperations[];
@@ -88,19 +92,35 @@ export class DryRunner implements DryRuns {
     });
   }
 
-  /** What could not be asked. */
-  notes(): string[] {
-    return [...this.#unasked].map(([kind, { count, why }]) => {
-      const { noun, cost } = KINDS[kind];
-      return `Could not ask for a dry-run ${kind} of ${counted(count, noun)}: ${why}. ${cost}.`;
+  /** Asks to take some pods out of their ReplicaSets. */
+  async askToRelease(pods: readonly Pod[]): Promise<void> {
+    await this.#askEach('release', this.#isGuarded('UPDATE', 'pods') ? pods : [], async (pod) => {
+      const reply = await this.#cluster.pods.release({ ...pod, resourceVersion: undefined }, '{}', { dryRun: true });
+      if (!('message' in reply)) return;
+      if (!isByAdmission(reply.message))
+        throw new ClusterError(reply.message, { code: reply.is === 'refused' ? 403 : 500 });
+      this.releases.set(pod.uid, reply);
     });
   }
 
-  /** Only admission can refuse a cordon or a delete, so where nothing looks at them, the audit log is spared them. */
+  /** What could not be asked, or not as the drain would. */
+  notes(): string[] {
+    const unasked = [...this.#unasked].map(([kind, { count, why }]) => {
+      const { noun, cost } = KINDS[kind];
+      return `Could not ask for a dry-run ${kind} of ${counted(count, noun)}: ${why}. ${cost}.`;
+    });
+    return this.#isGuarded('CREATE', 'pods/eviction') && !this.#unasked.has('eviction')
+      ? [...unasked, AS_YOU]
+      : unasked;
+  }
+
+  /** Only admission can refuse a cordon, a release or a delete, so where nothing looks at them, the audit log is spared them. */
   #isGuarded(operation: string, resource: string): boolean {
-    const has = (list: string[] = [], ...wanted: string[]): boolean => ['*', ...wanted].some((it) => list.includes(it));
+    const [main, sub] = resource.split('/');
+    const forms = ['*/*', resource, `${main}/*`, sub ? `*/${sub}` : '*'];
+    const has = (list: string[] = [], wanted: string[]): boolean => wanted.some((it) => list.includes(it));
     return this.#rules.some(
-      (it) => has(it.apiGroups, '') && has(it.operations, operation) && has(it.resources, resource, '*/*'),
+      (it) => has(it.apiGroups, ['*', '']) && has(it.operations, ['*', operation]) && has(it.resources, forms),
     );
   }
 

@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import type { Cluster } from '../../functions/kubernetes/cluster.ts';
 import { OverviewClient } from '../../functions/kubernetes/overview.ts';
-import { DEFAULT_SETTINGS, type DrainSettings, type Node } from '../../functions/model/index.ts';
+import { DEFAULT_SETTINGS, type DrainSettings, listSome, type Node } from '../../functions/model/index.ts';
 import { isHarmful, type NodePlan, planDrains, startOf } from '../../functions/policy/plan/index.ts';
 import { InputError } from '../../infra/config/input-error.ts';
 import { withCluster } from '../cluster.ts';
@@ -27,10 +27,17 @@ export interface PlanResult {
   readonly notes: readonly string[];
 }
 
-function noteOnRoom(batches: readonly (readonly Node[])[], nodes: readonly Node[]): string[] {
+function notesOnNeighbours(batches: readonly (readonly Node[])[], nodes: readonly Node[]): string[] {
   const open = nodes.filter(({ ready, unschedulable }) => ready && !unschedulable);
   const isLast = batches.some((leaving) => open.every((node) => leaving.includes(node)));
-  return isLast ? ['No other Node takes pods now. The plan assumes that one joins before any pod is evicted.'] : [];
+  const cordoned = nodes.filter((node) => node.unschedulable && batches.some((leaving) => !leaving.includes(node)));
+  const names = listSome(cordoned.map(({ name }) => name));
+  return [
+    isLast ? 'No other Node takes pods now. The plan assumes that one joins before any pod is evicted.' : [],
+    names
+      ? `These Nodes are cordoned, and their pods are taken to stay: ${names}. Name those that go at the same time.`
+      : [],
+  ].flat();
 }
 
 /** Plans the drains of some Nodes of a cluster. */
@@ -49,15 +56,19 @@ async function planCluster(
   const dryRuns = new DryRunner(cluster, rules);
   await dryRuns.askAbout(batches.flat(), rest.pods, startedAt);
   const plan = () => planDrains(batches, { ...rest, nodes, dryRuns }, settings, startedAt);
-  const first = plan();
-  await dryRuns.askToDelete(first.deletes);
+  // What a drain would release and delete is known only from its plan, and a refusal changes that.
+  let planned = plan();
+  await dryRuns.askToRelease(planned.releases);
+  if (dryRuns.releases.size > 0) planned = plan();
+  await dryRuns.askToDelete(planned.deletes);
+  if (dryRuns.deletes.size > 0) planned = plan();
   const unlisted = lists.unlisted.toSorted().join(', ');
   const notes = [
     ...dryRuns.notes(),
     ...(unlisted ? [`Could not list ${unlisted}, so the plan takes no account of them.`] : []),
-    ...noteOnRoom(batches, nodes),
+    ...notesOnNeighbours(batches, nodes),
   ];
-  return { nodes: (dryRuns.deletes.size > 0 ? plan() : first).nodes, notes };
+  return { nodes: planned.nodes, notes };
 }
 
 /** Runs `plan`, with the default settings unless a config file has given others. */

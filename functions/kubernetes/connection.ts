@@ -1,4 +1,4 @@
-import { type Agent, type IncomingMessage, type RequestOptions, request } from 'node:http';
+import { type Agent, type IncomingMessage, type OutgoingHttpHeaders, type RequestOptions, request } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import * as k8s from '@kubernetes/client-node';
 import { SERVICE_NAME } from '../model/index.ts';
@@ -22,7 +22,7 @@ interface Access {
   /** It brings TLS, and with it the certificates. */
   readonly agent: Agent;
   /** Those that say who is calling. */
-  readonly headers: Readonly<Record<string, string>>;
+  readonly headers: OutgoingHttpHeaders;
   /** Aborts every request. */
   readonly signal: AbortSignal;
   /** Whether an eviction may wait for a webhook that is down, and a reply for as long as it keeps coming. */

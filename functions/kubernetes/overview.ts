@@ -20,9 +20,11 @@ const KEEPERS = [
 
 const pathOf = ({ metadata }: k8s.KubernetesObject): string => `${metadata?.namespace}/${metadata?.name}`;
 
-function toKeeper({ metadata, spec }: k8s.V1StatefulSet): [uid: string, keeper: Keeper] {
+function toKeeper({ metadata, spec, status }: k8s.V1StatefulSet): [uid: string, keeper: Keeper] {
   const parent = metadata?.ownerReferences?.find((owner) => owner.controller);
-  return [metadata?.uid ?? '', { parent, ordered: spec?.podManagementPolicy === 'OrderedReady' }];
+  const update = { revision: status?.updateRevision, partition: spec?.updateStrategy?.rollingUpdate?.partition };
+  const ordered = spec?.podManagementPolicy === 'OrderedReady';
+  return [metadata?.uid ?? '', { parent, ordered, update, nodeName: spec?.template.spec?.nodeName }];
 }
 
 /** The lists of a plan. Each throws a ClusterError on a fault. */
@@ -53,7 +55,8 @@ export class OverviewClient {
       this.#ofGroup('policy', 'poddisruptionbudgets', toBudget),
     ]);
     // After the pods, so that a controller which is missing has really gone.
-    const named = (raw: k8s.V1Deployment) => [pathOf(raw), toDeployment(raw)] as const;
+    const named = (raw: k8s.V1Deployment) =>
+      [pathOf(raw), { ...toDeployment(raw), nodeName: raw.spec?.template.spec?.nodeName }] as const;
     const [keepers, deployments, exclusiveClaims] = await Promise.all([
       this.#keepers(references),
       this.#optional('deployments', this.#ofGroup('apps', 'deployments', named)),

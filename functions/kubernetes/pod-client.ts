@@ -84,8 +84,8 @@ export class PodClient {
   }
 
   /** Takes a pod out of its ReplicaSet, with a record of that. It keeps the owner reference, and so is deleted with its owner. */
-  release(pod: Pod, record: string): Promise<PatchReply> {
-    return this.#setMembership(pod, null, record);
+  release(pod: Pod, record: string, { dryRun = false } = {}): Promise<PatchReply> {
+    return this.#setMembership(pod, null, record, dryRun ? 'All' : undefined);
   }
 
   /** Gives a released pod back to its ReplicaSet. */
@@ -135,7 +135,7 @@ export class PodClient {
   }
 
   /** One write, made only if the pod is as we saw it, so that a pod is never half released. */
-  async #setMembership(pod: Pod, hash: string | null, record: string | null): Promise<PatchReply> {
+  async #setMembership(pod: Pod, hash: string | null, record: string | null, dryRun?: 'All'): Promise<PatchReply> {
     const { name, namespace, resourceVersion, controller } = pod;
     const ownerReferences = [{ uid: controller?.uid, controller: hash !== null }];
     const metadata = {
@@ -144,7 +144,7 @@ export class PodClient {
       annotations: { [RELEASED]: record },
       ownerReferences,
     };
-    const patch = this.#core.patchNamespacedPod({ name, namespace, body: { metadata } }, STRATEGIC);
+    const patch = this.#core.patchNamespacedPod({ name, namespace, body: { metadata }, dryRun }, STRATEGIC);
     try {
       return { is: 'accepted', pod: toPod(await request(`Patching ${nameOf(pod)}`, patch)) };
     } catch (error) {

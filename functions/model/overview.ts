@@ -16,6 +16,10 @@ export interface Keeper {
   readonly parent?: { readonly kind: string; readonly name: string };
   /** It creates a pod only once all before it are Ready. */
   readonly ordered?: boolean;
+  /** The revision from which it creates pods, but for those whose ordinal is below the partition. */
+  readonly update?: { readonly revision?: string; readonly partition?: number };
+  /** The Node that its template names. */
+  readonly nodeName?: string;
 }
 
 /** What a plan has read. */
@@ -26,7 +30,7 @@ export interface Overview {
   /** By UID. One that is known not to exist is null. */
   readonly keepers: ReadonlyMap<string, Keeper | null>;
   /** By `namespace/name`. Absent if they could not be listed. */
-  readonly deployments?: ReadonlyMap<string, Deployment>;
+  readonly deployments?: ReadonlyMap<string, Deployment & Pick<Keeper, 'nodeName'>>;
   /** By pod UID, a claim that only one node can mount. */
   readonly exclusiveClaims: ReadonlyMap<string, string | undefined>;
 }

@@ -35,7 +35,12 @@ function plan({ pods, budgets = [], settings, leaving = ['a'], node, others = ['
   const facts = {
     ...{ nodes, pods, budgets, keepers: mapOf(more.keepers), exclusiveClaims: mapOf(more.claims) },
     deployments: more.deployments === null ? undefined : mapOf(more.deployments ?? rolling()),
-    dryRuns: { evictions: mapOf(more.evictions), deletes: mapOf(more.deletes), cordons: mapOf(more.cordons) },
+    dryRuns: {
+      evictions: mapOf(more.evictions),
+      deletes: mapOf(more.deletes),
+      releases: mapOf(more.releases),
+      cordons: mapOf(more.cordons),
+    },
   };
   const batch = nodes.filter(({ name }) => leaving.includes(name));
   return planDrains([batch], facts, { ...DEFAULT_SETTINGS.drain, ...settings }, T0).nodes;
@@ -89,10 +94,10 @@ describe('replicas with no budget', () => {
   // biome-ignore format: a table
   test.each([
     ['keep one until another is Ready', { pods: two }, { pods: ['evict', 'wait'], seconds: between(50, 55) }],
-    ['go down if they start more slowly than the last is spared', { pods: [replica('web-0', slow), replica('web-1', slow)] }, { pods: ['evict goes-down', 'wait goes-down'] }],
+    ['go down if they start more slowly than the last is spared', { pods: [replica('web-0', slow), replica('web-1', slow)] }, { pods: ['evict goes-down', 'wait goes-down'], says: 'about 4m20s to start' }],
     ["go down if a StatefulSet's may stop more slowly than that", { pods: [set('web-0', { graceSeconds: 300 }), set('web-1')] }, { pods: ['evict goes-down', 'wait goes-down'] }],
     ['go down if their replacements may come to the same node', { pods: two.map((pod) => ({ ...pod, toleratesCordon: true })) }, { pods: ['evict goes-down', 'wait goes-down'], says: 'toleration' }],
-    ['go down when their nodes go together', { pods: [...two, onB('web-2'), onB('web-3')], leaving: ['a', 'b'] }, { pods: ['evict goes-down', 'evict goes-down', 'evict goes-down', 'wait goes-down'], others: ['drained'] }],
+    ['go down when their nodes go together', { pods: [...two, onB('web-2'), onB('web-3')], leaving: ['a', 'b'] }, { pods: ['evict goes-down', 'evict goes-down', 'evict goes-down', 'wait goes-down'], others: ['drained'], says: 'one by one' }],
     ['stay up on a third node', { pods: [...one, onB('web-1'), replica('web-2', { nodeName: 'c' })], leaving: ['a', 'b'] }, { pods: ['evict', 'evict'], others: ['drained'] }],
   ])('%s', check);
 });
@@ -101,6 +106,15 @@ describe('a budget', () => {
   const unready = { ready: false, readyChangedAt: undefined };
   const bare = { controller: undefined };
   const set = (name, fields) => replica(name, { ...ownedBy('StatefulSet'), ...fields });
+  const revised = (hash) => ({ labels: { app: 'web', 'controller-revision-hash': hash } });
+  const stuckSet = (update, length = 1) => ({
+    pods: [
+      ...['web-0', 'web-1'].slice(0, length).map((name) => set(name, revised('old'))),
+      set('web-2', { nodeName: 'b', ...unready, ...revised('new'), createdAt: at(-2), startedAt: at(-2) }),
+    ],
+    budgets: [budget(length, length, length + 1)],
+    keepers: { web: { update: { revision: 'new', ...update } } },
+  });
   const setWithDeadFirst = {
     pods: [set('web-0', { nodeName: 'b', ...unready }), set('web-1'), set('web-2')],
     budgets: [budget(1, 2, 3)],
@@ -108,8 +122,8 @@ describe('a budget', () => {
   // biome-ignore format: a table
   test.each([
     ['with room paces its pods, though each dry run is allowed', { pods: three, budgets: [budget(2, 3)] }, { pods: ['evict', 'wait', 'wait'], seconds: between(70, 80) }],
-    ['that never clears is overridden', { pods: one, budgets: [budget(1, 1)] }, { outcome: 'forced', pods: ['override goes-down'], seconds: 930, says: ['default/web can never clear', 'add a replica'] }],
-    ['that never clears is overridden one pod at a time', { pods: two, budgets: [budget(2, 2)] }, { outcome: 'forced', pods: ['override', 'override'], seconds: between(950, 1030) }],
+    ['that never clears is overridden', { pods: one, budgets: [budget(1, 1)] }, { outcome: 'forced', pods: ['override goes-down'], seconds: 930, says: ['default/web can never clear', 'Run two replicas'] }],
+    ['that never clears is overridden one pod at a time', { pods: two, budgets: [budget(2, 2)] }, { outcome: 'forced', pods: ['override', 'override'], seconds: between(950, 1030), says: 'Change the budget to maxUnavailable: 1' }],
     ['that never clears keeps a retained instance', { pods: one, budgets: [budget(1, 1)], settings: { onTimeout: 'retain' } }, { outcome: 'retained', pods: ['wait'], seconds: 900, says: 'Stays' }],
     ['is honoured until the deadline with no timeout', { pods: one, budgets: [budget(1, 1)], settings: { timeoutSeconds: null } }, { outcome: 'forced', pods: ['override goes-down'], seconds: between(172_400, 172_500) }],
     ['paces too slowly for the deadline', { pods: three.map((pod) => ({ ...pod, readyChangedAt: at(-3500) })), budgets: [budget(2, 3)], settings: { deadlineSeconds: 200 } }, { outcome: 'forced', pods: ['evict', 'wait', 'override'], says: 'Raise drain.deadline' }],
@@ -122,7 +136,10 @@ describe('a budget', () => {
     ['beside a second one refuses for good', { pods: [...one, onB('web-1')], budgets: [budget(1, 2), budget(0, 2, 2, { name: 'all' })] }, { outcome: 'forced', pods: ['override'], says: 'one budget covers' }],
     ['that cannot be counted refuses for good', { pods: [...one, onB('web-1')], budgets: [budget(1, 2, 2, { disruptionsAllowed: 0, fault: 'no scale' })] }, { outcome: 'forced', pods: ['override'], says: 'no scale' }],
     ['is believed when a dry run refuses in spite of its figures', { pods: [...one, onB('web-1')], budgets: [budget(1, 2)], evictions: { 'web-0': { ...DENIED, byPdb: true } } }, { outcome: 'forced', pods: ['override'] }],
-    ['that allows all its pods to go keeps none', { pods: two, budgets: [budget(0, 2)] }, { pods: ['evict goes-down', 'evict goes-down'] }],
+    ['that allows all its pods to go keeps none', { pods: two, budgets: [budget(0, 2)] }, { pods: ['evict goes-down', 'evict goes-down'], says: ['lets 2 pods go', 'Change that budget'] }],
+    ['never recovers from a rollout that is stuck, however lately', stuckSet({}), { outcome: 'forced', pods: ['override goes-down'], says: 'undo its rollout' }],
+    ['recovers below the partition of that rollout', stuckSet({ partition: 1 }, 2), { outcome: 'forced', pods: ['override', 'override'] }],
+    ['never recovers from pods that are tied to the node', { pods: two.map((pod) => ({ ...pod, placement: [{ matchLabels: { 'kubernetes.io/hostname': 'a' } }] })), budgets: [budget(1, 2)] }, { outcome: 'forced', pods: ['evict goes-down', 'override goes-down'], says: 'this node alone' }],
     ['never recovers from pods that nothing replaces', { pods: [replica('web-0', bare), replica('web-1', bare)], budgets: [budget(1, 2)] }, { outcome: 'forced', pods: ['evict no-owner', 'override no-owner'] }],
     ['never recovers behind a broken pod of an ordered StatefulSet', { ...setWithDeadFirst, keepers: { web: { ordered: true } } }, { outcome: 'forced', pods: ['evict goes-down', 'override goes-down'] }],
     ['recovers where the StatefulSet is parallel', setWithDeadFirst, { pods: ['evict', 'wait'] }],
@@ -141,6 +158,8 @@ describe('replacing first', () => {
     ['does not apply to the strategy Recreate', { pods: one, deployments: rolling({ rollout: 'recreate' }), settings }, { pods: ['evict goes-down'], says: 'Recreate' }],
     ['does not apply to a claim that one node mounts', { pods: one, claims: { 'web-0': 'data' }, settings }, { pods: ['evict goes-down'], says: 'claim data' }],
     ['is not counted on where Deployments cannot be read', { pods: one, deployments: null, settings }, { pods: ['evict goes-down'], says: 'could not be read' }],
+    ['does not happen where a policy refuses the release', { pods: one, releases: { 'web-0': DENIED }, settings }, { pods: ['evict goes-down'], says: 'denied by a webhook' }],
+    ['does not help a Deployment that names its node', { pods: one, deployments: rolling({ nodeName: 'a' }), settings }, { pods: ['evict goes-down'], says: 'this node alone' }],
     ['does not get a pod past a webhook', { pods: one, evictions: { 'web-0': DENIED }, settings }, { outcome: 'forced', pods: ['override'] }],
     ['fails where the new pod is slower than every limit', { pods: [replica('web-0', { readyChangedAt: at(-3000) })], settings: { ...settings, timeoutSeconds: 60, maxHoldSeconds: 60 } }, { pods: ['wait goes-down'], says: 'given back' }],
   ])('%s', check);

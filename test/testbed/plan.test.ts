@@ -128,15 +128,17 @@ test('asks admission policies with dry runs alone, and keeps their messages text
   const policies = [
     denial('evictions', 'CREATE', 'pods/eviction', 'ask \u001b]0;title\u0007 \u202e the owner'),
     denial('deletes', 'DELETE', 'pods', 'never deleted'),
+    denial('releases', 'UPDATE', 'pods', 'never changed'),
     denial('cordons', 'UPDATE', 'nodes', 'never cordoned'),
   ];
   const requests = await inShop(policies.flat(), async (cluster) => {
-    const messages = ['the owner', 'never deleted', 'never cordoned'];
+    const messages = ['the owner', 'never deleted', 'never cordoned', 'never changed', 'It was asked as you'];
+    const files = { 'c.yaml': '{ clusterName: demo, drain: { replaceFirst: true } }' };
     let text = '';
     // The API server loads a policy within a second or so.
     for (let tries = 0; tries < 20 && !messages.every((it) => text.includes(it)); tries++) {
       await sleep(500);
-      text = (await operate(['plan', A], cluster)).stdout.replace(/\n */g, ' ');
+      text = (await operate(['plan', A, '--config', 'c.yaml'], cluster, { files })).stdout.replace(/\n */g, ' ');
     }
     for (const message of messages) expect(text).toContain(message);
     expect(text).not.toMatch(/[\p{Cc}\p{Cf}]/u);
@@ -144,7 +146,7 @@ test('asks admission policies with dry runs alone, and keeps their messages text
   });
   const writes = requests.filter(({ operation }) => !operation.startsWith('list '));
   expect(new Set(writes.map(({ operation, dryRun }) => `${operation} ${dryRun}`))).toEqual(
-    new Set(['create pods/eviction true', 'delete pods true', 'patch nodes true']),
+    new Set(['create pods/eviction true', 'delete pods true', 'patch nodes true', 'patch pods true']),
   );
 });
 

@@ -60,7 +60,12 @@ test.each([
   ['no kubeconfig', {}, ['a'], /no kubeconfig at .*aws eks update-kubeconfig/],
   ['a kubeconfig that is not there', {}, ['a', '--kubeconfig', 'other'], /no kubeconfig at other/],
   ['an empty kubeconfig', { '.kube/config': '' }, ['a'], /no current context.*update-kubeconfig/],
-  ['a kubeconfig that is no YAML', { '.kube/config': 'a: [' }, ['a'], /Cannot read .*config/],
+  [
+    'a kubeconfig that is no YAML',
+    { '.kube/config': 'a: [' },
+    ['a'],
+    /Cannot read .*config.*no kubeconfig that can be used/s,
+  ],
   [
     'an unknown context',
     withExec(),
@@ -92,6 +97,23 @@ test('says so when the cluster does not answer', async () => {
   const { server, files } = await serve();
   await once(server.close(), 'close');
   expectRefusal(await planWith(files), /Cannot read the cluster at http.*ECONNREFUSED.*\n.*private endpoint/);
+});
+
+test('impersonates as the kubeconfig says', async () => {
+  const { server, files } = await serve();
+  const config = JSON.parse(files['.kube/config']);
+  config.users[0].user = { as: 'drain', 'as-groups': ['a', 'b'] };
+  const seen = new Set();
+  server.on('request', ({ headers }) => seen.add(`${headers['impersonate-user']} in ${headers['impersonate-group']}`));
+  await planWith({ '.kube/config': config });
+  expect([...seen]).toEqual(['drain in a, b']);
+});
+
+test('says which other Nodes are cordoned', async () => {
+  const items = [{ metadata: { name: 'a' } }, { metadata: { name: 'b' }, spec: { unschedulable: true } }];
+  const { files } = await serve((path) => (path === '/api/v1/nodes' ? [200, { items }] : undefined));
+  expect((await planWith(files)).stdout).toContain('cordoned, and their pods are taken to stay: b.');
+  expect((await planWith(files, ['a', 'b'])).stdout).not.toContain('cordoned');
 });
 
 test('asks again after throttling', async () => {

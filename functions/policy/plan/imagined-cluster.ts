@@ -4,6 +4,7 @@ import { type Budget, type Node, type Pdb, type Pod, RELEASED, type Refusal, ser
 import { BY_NAME } from '../drain/index.ts';
 import type { Atlas } from './atlas.ts';
 import { budgetAfter, refusalBy } from './budgets.ts';
+import { awaitsBadRevision, isProven, isTiedToNode, mayComeBack } from './prospects.ts';
 
 /** The node of a replacement. No Node can have this name. */
 const ELSEWHERE = '?';
@@ -32,8 +33,7 @@ export class ImaginedCluster {
     for (const pod of new Set([...lists].flatMap((pods) => pods.filter((it) => !serves(it) && !it.finished)))) {
       const readyAt = pod.startedAt + atlas.startupMsOf(pod);
       if (pod.graceEndsAt !== undefined) this.#stop(pod, pod.graceEndsAt);
-      // Only a workload with a Ready pod has shown that its pods can start.
-      else if (pod.nodeName && readyAt > now && atlas.replicasOf(pod).some(serves)) this.#start(pod, readyAt);
+      else if (pod.nodeName && readyAt > now && isProven(pod, atlas)) this.#start(pod, readyAt);
     }
   }
 
@@ -166,21 +166,24 @@ export class ImaginedCluster {
     return this.#atlas.replicasOf(pod).every((it) => !isEarlier(it) || serving.has(it.name));
   }
 
-  /** One that tolerates the cordon may come to the same node, which is the worse case. */
+  /** One that may come to the same node does, which is the worse case. */
   #replace(pod: Pod): void {
     if (!this.#atlas.workloadOf(pod) || pod.controller?.kind === 'DaemonSet') return;
     // The policy tells pods apart by the start of their UID, and a newcomer by its being younger than the cordon.
     const [uid, createdAt] = [`+${++this.#created}`, this.now + 1];
+    const comesBack = mayComeBack(pod, this.#atlas);
+    const isStuck = !comesBack && isTiedToNode(pod, this.#atlas);
     const successor: Pod = {
       ...{ ...pod, uid, createdAt, startedAt: createdAt, ready: false, pending: true, released: false },
       ...{ graceEndsAt: undefined, givenGraceSeconds: undefined },
       name: isReplacedAtOnce(pod) ? `${pod.name}-replacement` : pod.name,
-      nodeName: pod.toleratesCordon ? pod.nodeName : ELSEWHERE,
+      nodeName: comesBack ? pod.nodeName : isStuck ? undefined : ELSEWHERE,
     };
     this.#replacements.set(pod.uid, successor);
     // On a silent node a pod counts as not Ready, whatever its own health.
-    const canStart = pod.ready || this.#atlas.silentNodes.has(pod.nodeName);
-    if (canStart) this.#start(successor, this.now + this.#atlas.startupMsOf(pod));
+    const isSound = pod.ready || this.#atlas.silentNodes.has(pod.nodeName);
+    if (isSound && !isStuck && !awaitsBadRevision(pod, this.#atlas))
+      this.#start(successor, this.now + this.#atlas.startupMsOf(pod));
   }
 }
 

@@ -18,6 +18,8 @@ export interface Act {
   readonly fates: Map<string, Fate>;
 }
 
+const GIVEN_BACK = 'It is given back to its ReplicaSet, since no new pod would be Ready on another node in time';
+
 type Reply = Omit<ActionResult, 'action'>;
 
 function note({ fates }: Act, { uid }: Pod, more: Fate): void {
@@ -30,11 +32,12 @@ function remove(removal: Removal, act: Act): Reply {
   const graceSeconds = graceWithin(pod, drain, cluster.now) ?? pod.graceSeconds;
   const sent = { at: cluster.now, graceSeconds };
   const refusal = removal.do === 'evict' ? cluster.refusalOf(pod) : atlas.dryRuns.deletes.get(pod.uid);
+  const [told] = drain.state.replacements?.filter((text) => text.startsWith(`${nameOf(pod)} was not`)) ?? [];
+  if (told) note(act, pod, { notReplacedFirst: told });
   if (refusal && removal.do === 'delete') note(act, pod, { undeletable: refusal, held: removal });
   if (refusal) return { sent, reply: refusal };
   cluster.remove(pod, graceSeconds);
-  const [told] = drain.state.replacements?.filter((text) => text.startsWith(`${nameOf(pod)} was not`)) ?? [];
-  note(act, pod, { removal: { ...removal, ...sent }, ...(told && { notReplacedFirst: told }) });
+  note(act, pod, { removal: { ...removal, ...sent } });
   return { sent, reply: { is: 'accepted' } };
 }
 
@@ -55,11 +58,14 @@ function answer(action: DrainAction, act: Act, asked: Map<string, Pod>): Reply {
       const read = { deployment: atlas.deployments?.get(key), claims: atlas.exclusiveClaims };
       return { read: atlas.deployments ? read : { setback } };
     }
-    case 'release':
+    case 'release': {
+      const patch = atlas.dryRuns.releases.get(action.pod.uid);
+      if (patch) return { patch };
       note(act, action.pod, { replacedFirst: true });
       return { patch: { is: 'accepted', pod: cluster.release(action.pod, action.record) } };
+    }
     case 'restore':
-      note(act, action.pod, { replacedFirst: false, notReplacedFirst: action.note });
+      note(act, action.pod, { replacedFirst: false, notReplacedFirst: GIVEN_BACK });
       return { patch: { is: 'accepted', pod: cluster.restore(action.pod) } };
     case 'read-peers':
       return { peers: action.pdbs.flatMap((pdb) => cluster.podsUnder(pdb)) };

@@ -9,10 +9,11 @@ import type { Facts, NodePlan, Played } from './types.ts';
 
 export * from './types.ts';
 
-/** The plan of some Nodes, and the pods that their drains would delete. */
+/** The plan of some Nodes, and the pods that their drains would delete, or release to replace them first. */
 export interface Plan {
   readonly nodes: NodePlan[];
   readonly deletes: Pod[];
+  readonly releases: Pod[];
 }
 
 /** The cluster's clock may be ahead of ours, and no pod that exists already must seem to have come after the cordon. */
@@ -44,10 +45,9 @@ function planTogether(leaving: readonly Node[], atlas: Atlas, settings: DrainSet
     reason: reasonOf(played, atlas),
     pods: played.pods.map((pod) => planPod({ pod, atlas, settings, played, startedAt, goesDown: goesDown(pod) })),
   }));
-  return {
-    nodes,
-    deletes: [...fates.values()].flatMap(({ removal }) => (removal?.do === 'delete' ? removal.pod : [])),
-  };
+  const pods = once.flatMap((played) => played.pods);
+  const deletes = pods.filter(({ uid }) => fates.get(uid)?.removal?.do === 'delete');
+  return { nodes, deletes, releases: pods.filter(({ uid }) => fates.get(uid)?.replacedFirst !== undefined) };
 }
 
 /** Plans each batch of Nodes by itself, and the Nodes of one batch as going together. */
@@ -59,7 +59,11 @@ export function planDrains(
 ): Plan {
   const atlas = atlasOf(facts);
   const plans = batches.map((leaving) => planTogether(leaving, atlas, settings, startedAt));
-  return { nodes: plans.flatMap(({ nodes }) => nodes), deletes: plans.flatMap(({ deletes }) => deletes) };
+  return {
+    nodes: plans.flatMap(({ nodes }) => nodes),
+    deletes: plans.flatMap(({ deletes }) => deletes),
+    releases: plans.flatMap(({ releases }) => releases),
+  };
 }
 
 /** Whether a Node's drain would fail, or take a workload down. */

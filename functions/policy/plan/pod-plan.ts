@@ -1,7 +1,8 @@
 // A pod's fate in the operator's words: the action, the risks, why, and what to do.
 import { formatDuration, nameOf } from '../../model/index.ts';
 import { describeLimit, describeOverride, describeReason, ruleFor, settingName } from '../drain/index.ts';
-import { type Case, remedyForHold, remedyForOutage } from './remedies.ts';
+import { explainOutage } from './outages.ts';
+import { type Case, remedyForHold } from './remedies.ts';
 import type { Fate, Played, PodPlan, Risk } from './types.ts';
 
 /** A pod, with what became of it and of its node. */
@@ -32,16 +33,16 @@ function treatmentOf(fate: Fate, told: Told): Treatment {
   const { removal, held, replacedFirst } = fate;
   if (!removal) return ofUnmoved(fate, told);
   if (removal.reason.is === 'capped') return { action: 'wait', reason: describeReason({ is: 'terminating' }) };
-  const after = `after ${formatDuration((removal.at - told.startedAt) / 1000)}`;
+  const within = `within ${formatDuration((removal.at - told.startedAt) / 1000)}`;
   const override = describeOverride(removal);
   const remedy = remedyForHold(override || !held ? removal : held, told);
-  if (override) return { action: removal.forced ? 'override' : 'wait', reason: `${after}, ${override}`, remedy };
+  if (override) return { action: removal.forced ? 'override' : 'wait', reason: `${within} it is ${override}`, remedy };
   if (replacedFirst || told.pod.released)
     return { action: 'replace-first', reason: 'evicted once its new pod is Ready' };
   if (!held) return { action: 'evict', reason: describeReason(removal.reason) };
   // A budget that paces its pods is doing its job.
   const isAsItShouldBe = held.reason.is === 'refused';
-  const reason = `evicted ${after} at most (${describeReason(held.reason)})`;
+  const reason = `evicted ${within} (${describeReason(held.reason)})`;
   return { action: 'wait', reason, remedy: isAsItShouldBe ? undefined : remedy };
 }
 
@@ -62,10 +63,8 @@ function cutOf({ removal, undeletable, standing }: Fate, { pod, played, settings
 }
 
 function outageOf(told: Told): Finding {
-  const { pod, atlas } = told;
-  const [workload, isAlone] = [atlas.workloadOf(pod), atlas.replicasOf(pod).filter((it) => !it.finished).length < 2];
-  const why = isAlone ? 'has no other pod' : 'may be left with no Ready pod';
-  return { risk: 'goes-down', reason: `${workload} ${why}`, remedy: remedyForOutage(told) };
+  const [why, remedy] = explainOutage(told);
+  return { risk: 'goes-down', reason: `${told.atlas.workloadOf(told.pod)} ${why}`, remedy };
 }
 
 function findingsOn(fate: Fate, told: Told): Finding[] {
@@ -97,16 +96,14 @@ export function planPod(told: Told): PodPlan {
     // Beside a risk, that it is simply evicted goes without saying.
     treatment.action === 'evict' && findings.length > 0 ? [] : treatment.reason,
     fate.inRace ? 'Whether it is this pod or one on another node depends on which drain comes first' : [],
-    fate.notReplacedFirst?.replace(nameOf(pod), 'It') ?? [],
+    fate.notReplacedFirst?.replace(`${nameOf(pod)} was`, 'It is') ?? [],
     findings.map(({ reason }) => reason),
   ];
   const remedies = new Set([treatment, ...findings].flatMap(({ remedy }) => remedy ?? []));
-  // What mends a refusal mends the outage that its override causes.
-  const remedy = treatment.action === 'override' ? treatment.remedy : [...remedies].join(' ');
   return {
     ...{ namespace: pod.namespace, name: pod.name, workload: atlas.workloadOf(pod), action: treatment.action },
     risks: findings.map(({ risk }) => risk),
     reason: reasons.flat().map(sentence).join(' '),
-    ...{ remedy: remedy || undefined, stays: treatment.stays },
+    ...{ remedy: [...remedies].join(' ') || undefined, stays: treatment.stays },
   };
 }

@@ -19,6 +19,15 @@ function orReplaceFirst(given: Case): string {
   return wouldHelp ? `, or set ${nameOfSetting('replaceFirst', given)}: true` : '';
 }
 
+/** A budget that keeps a workload up, and can always clear. */
+export const ONE_AT_A_TIME = 'maxUnavailable: 1';
+
+/** For a workload with one pod. */
+export function remedyForSingle(given: Case): string {
+  const [budget] = given.atlas.budgetsOf(given.pod);
+  return `Run two replicas with ${ONE_AT_A_TIME} in ${budget ? 'its' : 'a'} budget${orReplaceFirst(given)}.`;
+}
+
 function forRefusal(given: Case): string {
   const { pod, atlas } = given;
   const [budget, second] = atlas.budgetsOf(pod);
@@ -26,9 +35,10 @@ function forRefusal(given: Case): string {
     return `Move the pod first, or have the policy allow its eviction. If an operator moves it, see that ${nameOfSetting('timeout', given)} is long enough.`;
   if (second) return 'Change the selectors, so that one budget covers the pod.';
   if (budget.fault) return 'Give the budget a whole number as minAvailable, which needs no controller.';
-  if (budget.neverClears) return `Loosen the budget, or add a replica${orReplaceFirst(given)}.`;
-  if (!pod.ready) return 'Set unhealthyPodEvictionPolicy: AlwaysAllow on the budget.';
   if (!atlas.workloadOf(pod)) return 'Loosen the budget, since nothing replaces the pods that it covers.';
+  if (budget.neverClears && atlas.replicasOf(pod).length < 2) return remedyForSingle(given);
+  if (budget.neverClears) return `Change the budget to ${ONE_AT_A_TIME}${orReplaceFirst(given)}.`;
+  if (!pod.ready) return 'Set unhealthyPodEvictionPolicy: AlwaysAllow on the budget.';
   const isShort = atlas.podsUnder(budget).some((it) => !it.finished && !serves(it));
   return isShort
     ? "Get the budget's other pods Ready."
@@ -47,16 +57,4 @@ export function remedyForHold({ reason, ...verdict }: PodVerdict, given: Case): 
   return given.pod.runsToCompletion
     ? `Let it finish first, or raise ${setting}.`
     : `Move it first, or remove ${reason.key}.`;
-}
-
-/** For a workload that goes down. */
-export function remedyForOutage(given: Case): string {
-  const { pod, atlas } = given;
-  const replicas = atlas.replicasOf(pod).filter(({ finished }) => !finished);
-  if (pod.controller?.kind === 'DaemonSet') return 'Have another node run it first.';
-  if (pod.runsToCompletion) return 'Let it finish first, or annotate it with karpenter.sh/do-not-disrupt: "true".';
-  if (pod.toleratesCordon && replicas.length > 1) return 'Remove its toleration of the cordon, or spread its replicas.';
-  if (replicas.length < 2) return `Run two replicas under a budget${orReplaceFirst(given)}.`;
-  if (replicas.filter(serves).length < 2) return 'Get its other pods Ready.';
-  return 'Give it a budget with maxUnavailable: 1, or spread its replicas over more nodes.';
 }

@@ -1,12 +1,13 @@
 // What a plan is given, and what it gives.
-import type { Node, Outcome, Overview, Pod, Refusal } from '../../model/index.ts';
+import type { Node, Outcome, Overview, Pod, Refusal, Setback } from '../../model/index.ts';
 import type { PodVerdict } from '../drain/index.ts';
 
 /** What the API server said to dry runs. Whatever was not asked is taken to be allowed, as far as the budgets allow it. */
 export interface DryRuns {
-  /** These two are by pod UID. */
+  /** These three are by pod UID. */
   readonly evictions: ReadonlyMap<string, Refusal>;
   readonly deletes: ReadonlyMap<string, Refusal>;
+  readonly releases: ReadonlyMap<string, Setback>;
   /** By Node name. */
   readonly cordons: ReadonlyMap<string, string>;
 }
