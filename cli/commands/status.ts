@@ -8,7 +8,7 @@ export interface StatusOptions extends AccountOptions {
 }
 
 const AFTER = `
-For one node, the exit status is 1 if it is retained, or if its latest drain or launch failed.
+For one node, the exit status is 1 if it is retained, or if its launch, drain or rotation failed.
 
 Examples:
   eks-node-lifecycle status

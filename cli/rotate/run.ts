@@ -110,7 +110,7 @@ async function rotate(job: Job, options: RotateOptions, show: (...lines: string[
   const plan = readPlan(planned.state?.report);
   const heading = `Cluster ${stack.cluster} (${account.target.region}, stack ${stack.name})`;
   if (options.dryRun) return { status: hasFinding(plan) ? FAILED : 0, lines: [heading, ...formatPlan(plan)], plan };
-  show(heading, ...formatPlan(plan));
+  show(heading, ...formatPlan({ ...plan, message: plan.message.replace(' Nothing was changed.', '') }));
   if (totalOf(plan) === 0) return { status: 0, lines: ['There is nothing to replace, so nothing was started.'], plan };
 
   const others = running.map(({ name }) => name).filter((name) => !name.startsWith(DRY_RUN_PREFIX));

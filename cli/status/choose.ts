@@ -34,6 +34,14 @@ export function worthReading(ended: readonly Listed[]): Listed[] {
   return ended.filter((it) => it === failure || few.includes(it));
 }
 
+/** The rotations whose failure may concern an instance: the latest few, and any that ran when one of its executions began. */
+export function failedRotations(ended: readonly Listed[], own: readonly Listed[]): Listed[] {
+  const rotations = ended.filter(({ machine }) => machine === 'rotate');
+  const ranThen = ({ startedAt, endedAt = 0 }: Listed): boolean =>
+    own.some((it) => startedAt <= it.startedAt && it.startedAt <= endedAt);
+  return rotations.filter((it, at) => isRed(it) && (at < MOST_LATEST || ranThen(it))).slice(0, MOST_LATEST);
+}
+
 /** Of ended executions, the latest few. The latest failure is kept, so that successes cannot hide it. */
 export function latestOf(entries: readonly Entry[]): Entry[] {
   const eventful = entries.filter(({ outcome = '' }) => !UNEVENTFUL.includes(outcome));

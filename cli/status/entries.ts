@@ -9,6 +9,7 @@ import { consoleUrl, type Listed } from '../account/executions.ts';
 import { type MachineState, type Progress, rotationIn } from '../account/history.ts';
 import type { Machine } from '../account/stacks.ts';
 import type { Member } from './members.ts';
+import type { Subject } from './subject.ts';
 
 /** One item of the output, as its JSON has it. docs/status.md explains each key. */
 export interface Entry {
@@ -61,7 +62,10 @@ export function executionEntry(listed: Listed, progress?: Progress): Entry {
   return {
     ...{ kind, instance: instanceOf(listed), node: state?.report.node },
     ...{ group: kind === 'rotate' ? rotationIn(state)?.work?.group : limits.group, message },
-    ...(status === 'RUNNING' && { until, deadline: timeOf(limits.deadline) }),
+    ...(status === 'RUNNING' && {
+      until: message?.includes('yet to be checked') ? undefined : until,
+      deadline: timeOf(limits.deadline),
+    }),
     ...{ replaced: state?.report.replaced, outcome, status, startedAt: timeOf(startedAt), endedAt: timeOf(endedAt) },
     ...{ stack, execution, url: consoleUrl(arn) },
   };
@@ -85,6 +89,17 @@ export function rotationEntryFor(member: Member, listed: Listed, progress: Progr
   const draining = concerned(`It is being drained${running ? `, and still has ${running}` : ''}.`);
   const own = entry.message?.includes(member.id) ? undefined : timeOf(Math.max(graceEndsAt, holdEndsAt, refusalEndsAt));
   return { ...draining, node: node?.name, until: own ?? entry.until };
+}
+
+/** A rotation that has failed, as it concerns one instance. Its cause may name neither, so the time of a drain tells too. */
+export function failedRotationFor(entry: Entry, subject: Subject, own: readonly Listed[]): Entry | undefined {
+  const { instance, node, group } = subject;
+  const words = new Set(entry.message?.split(/[^\w.-]+|\.(?!\w)/));
+  const [from, to] = [Date.parse(entry.startedAt ?? ''), Date.parse(entry.endedAt ?? '') + 1000];
+  if (words.has(instance) || (node && entry.message?.includes(`ode ${node} `))) return { ...entry, instance };
+  if (own.some(({ machine, startedAt }) => machine === 'drain' && from <= startedAt && startedAt <= to))
+    return { ...entry, instance, message: `It ran when this node's drain began. ${entry.message}` };
+  return group && (entry.group === group || words.has(group)) ? entry : undefined;
 }
 
 /** An instance that is retained, or that waits at a hook while none of the `running` executions is for that hook. */

@@ -71,7 +71,11 @@ function headingOf({ cluster, region, stacks, subject, open }: Status): string[]
 
 /** What an operator can do about a drain that something holds back. */
 function remedyOf({ subject, open }: Status): string[] {
-  const isHeld = open.some(({ instance, message = '' }) => instance && message.includes('cannot be evicted yet'));
+  // A rotation's sentence is about its whole batch, in which this node may be the new one.
+  const own = open.filter(
+    ({ kind, instance, message = '' }) => instance && (kind !== 'rotate' || message.includes('still has')),
+  );
+  const isHeld = own.some(({ message = '' }) => message.includes('cannot be evicted yet'));
   if (!subject?.node || !isHeld) return [];
   const annotate = `kubectl annotate node ${subject.node} eks-node-lifecycle`;
   return [`To give it more time: ${annotate}/pause=true`, `To override what refuses: ${annotate}/force=true`];

@@ -5,8 +5,8 @@ import type { Account } from '../account/account.ts';
 import { type Listed, listExecutions, readProgress } from '../account/executions.ts';
 import type { Progress } from '../account/history.ts';
 import { MACHINES, type Machine, type Stack } from '../account/stacks.ts';
-import { endedIn, latestOf, MOST_SHOWN, runningIn, worthReading } from './choose.ts';
-import { type Entry, executionEntry, instanceOf, memberEntry, rotationEntryFor } from './entries.ts';
+import { endedIn, failedRotations, latestOf, MOST_SHOWN, runningIn, worthReading } from './choose.ts';
+import { type Entry, executionEntry, failedRotationFor, instanceOf, memberEntry, rotationEntryFor } from './entries.ts';
 import { readMember, readMembers } from './members.ts';
 import { describeIdle, type Subject } from './subject.ts';
 
@@ -63,9 +63,15 @@ export class StatusReader {
     const open = [...running, idle, ...rotating].filter((entry) => entry !== undefined);
     const ended = await this.#entries(worthReading(endedIn(own)));
     const node = known ?? [...open, ...ended].find((entry) => entry.node)?.node;
-    const status = this.#status(open, ended);
-    const message = status.open.some(({ instance }) => instance) ? undefined : describeIdle(member);
-    return { ...status, subject: { instance: id, node, group: member?.group, state: member?.state, message } };
+    const subject = { instance: id, node, group: member?.group, state: member?.state };
+    const failed = await this.#entries(failedRotations(endedIn(executions), own));
+    const all = [...ended, ...failed.flatMap((entry) => failedRotationFor(entry, subject, own) ?? [])];
+    const status = this.#status(
+      open,
+      all.sort((a, b) => String(b.endedAt).localeCompare(String(a.endedAt))),
+    );
+    const isInWork = status.open.some(({ instance }) => instance);
+    return { ...status, subject: { ...subject, message: isInWork ? undefined : describeIdle(member, status) } };
   }
 
   /** The instance that the latest executions know by a Node's name. An address, and so a name, may be used again. */

@@ -18,9 +18,10 @@ const LONGEST_INTERVAL_SECONDS = 3600;
 /** Whether the one instance has left its group, and nothing more will happen to it. */
 const isOver = ({ subject, open }: Status): boolean => subject !== undefined && !subject.state && open.length === 0;
 
-/** For one instance, a finding is that it is retained, or that the last thing that happened to it failed. */
-export function exitStatusOf({ subject, open, latest: [last] }: Status): number {
+/** For one instance, a finding is that it is retained, or that something of its own has failed since it last entered service. */
+export function exitStatusOf({ subject, open, latest }: Status): number {
   const own = open.filter(({ instance }) => instance);
+  const last = latest.find(({ instance, kind, status }) => instance && (kind === 'launch' || status !== 'SUCCEEDED'));
   const hasFailed = own.length === 0 && last !== undefined && last.status !== 'SUCCEEDED';
   return subject && (hasFailed || own.some(({ kind }) => kind === 'retained')) ? FAILED : 0;
 }

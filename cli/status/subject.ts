@@ -13,13 +13,22 @@ export interface Subject {
   readonly message?: string;
 }
 
+type Entries = Partial<Record<'open' | 'latest', readonly { readonly kind: string }[]>>;
+
 /** Why an instance that nothing of ours works on is where it is. */
-export function describeIdle(member: Member | undefined): string {
+export function describeIdle(member: Member | undefined, { open = [], latest = [] }: Entries = {}): string {
   const because = (why: string): string => `Nothing is draining it. ${why}`;
   if (!member) {
     return because('It has been terminated, and the cluster then deletes its Node, or Auto Scaling does not hold it.');
   }
-  if (!member.managed) return because(`The stack does not manage group ${member.group}, so nothing of ours will.`);
+  if (!member.managed) {
+    return because(
+      `The stack does not manage group ${member.group}. One that its tags select gets our hooks within two minutes, ` +
+        "unless its instances are not this cluster's Nodes: see docs/groups-by-tag.md.",
+    );
+  }
+  if (isServing(member) && open.length > 0) return because('The rotation below may come to it.');
+  if (isServing(member) && latest[0]?.kind === 'rotate') return because('Mend what stopped the rotation below first.');
   if (isServing(member)) {
     return because(
       `Auto Scaling has not been asked to remove it. To replace it: eks-node-lifecycle rotate --instances ${member.id} --select all`,

@@ -32,7 +32,10 @@ function withNodes(order: Order, groups: readonly Group[], cluster: readonly Nod
   }
   if (!nodes) return order;
   const unknown = nodes.filter((wanted) => !ours.some(({ name }) => name === wanted));
-  if (unknown.length > 0) return invalidInput(`nodes names what is no Node of the groups: ${listSome(unknown)}.`);
+  const hint =
+    'Check the names, and that the stack manages their groups: one whose tags no longer match is not rotated.';
+  if (unknown.length > 0)
+    return invalidInput(`nodes names what is no Node of the groups: ${listSome(unknown)}. ${hint}`);
   const named = ours.flatMap(({ name, instanceId = '' }) => (nodes.includes(name) ? instanceId : []));
   return { ...order, nodes: undefined, named, instances: [...new Set([...instances, ...named])] };
 }

@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { readProgress } from '../../cli/account/executions.ts';
 import { progressIn } from '../../cli/account/history.ts';
 import { fitScreen } from '../../cli/follow/screen.ts';
-import { endedIn, latestOf, runningIn, worthReading } from '../../cli/status/choose.ts';
-import { executionEntry, memberEntry, rotationEntryFor } from '../../cli/status/entries.ts';
-import { formatChanges } from '../../cli/status/format.ts';
+import { endedIn, failedRotations, latestOf, runningIn, worthReading } from '../../cli/status/choose.ts';
+import { executionEntry, failedRotationFor, memberEntry, rotationEntryFor } from '../../cli/status/entries.ts';
+import { formatChanges, formatStatus } from '../../cli/status/format.ts';
 import { readWanted } from '../../cli/status/resolve.ts';
 import { exitStatusOf } from '../../cli/status/run.ts';
 import { describeIdle } from '../../cli/status/subject.ts';
@@ -136,7 +136,65 @@ test.each([
   ['one node, after a failure', {}, [], 1],
   ['one node that is in work again', {}, [{ kind: 'drain', instance: 'i-0a' }], 0],
 ])('the exit status for %s', (_case, subject, open, status) => {
-  expect(exitStatusOf({ subject, open, latest: [{ status: 'FAILED' }] })).toBe(status);
+  expect(exitStatusOf({ subject, open, latest: [{ instance: 'i-0a', status: 'FAILED' }] })).toBe(status);
+});
+
+test.each([
+  ['a harmless drain hides no failed launch', ['drain SUCCEEDED', 'launch FAILED'], 1],
+  ["a hook's drain hides no failed Spot drain", ['drain SUCCEEDED', 'interruption FAILED'], 1],
+  ['a failure from before it last entered service is over', ['launch SUCCEEDED', 'drain FAILED'], 0],
+])('%s', (_title, ends, expected) => {
+  const latest = ends.map((end) => end.split(' ')).map(([kind, status]) => ({ instance: 'i-0a', kind, status }));
+  expect(exitStatusOf({ subject: {}, open: [], latest })).toBe(expected);
+});
+
+describe('a rotation that has failed', () => {
+  const subject = { instance: 'i-0a', node: 'a', group: 'workers' };
+  const times = { startedAt: '1970-01-01T00:00:10Z', endedAt: '1970-01-01T00:00:20Z' };
+
+  test.each([
+    ['names the instance', 'It stopped at i-0a.', [], { instance: 'i-0a' }],
+    ['ran when its drain began', 'Overridden: default/web', [listed({ startedAt: 15_000 })], { instance: 'i-0a' }],
+    ['stopped on its group', 'Group workers: i-0ab never joined.', [], {}],
+    ['is about others', 'Group batch: i-0ab took a while.', [listed({ startedAt: 25_000 })], undefined],
+  ])('%s', (_title, message, own, expected) => {
+    const entry = failedRotationFor({ kind: 'rotate', message, ...times }, subject, own);
+    expect(entry && { instance: entry.instance }).toEqual(expected);
+  });
+
+  test('is read if it is among the latest, or ran at the time', () => {
+    const rotation = (startedAt, status) => listed({ machine: 'rotate', startedAt, endedAt: startedAt + 5, status });
+    const all = [
+      rotation(50, 'FAILED'),
+      ...[40, 30].map((at) => rotation(at, 'SUCCEEDED')),
+      rotation(20, 'FAILED'),
+      rotation(10, 'ABORTED'),
+    ];
+    expect(failedRotations(all, [listed({ startedAt: 12 })]).map(({ startedAt }) => startedAt)).toEqual([50, 10]);
+  });
+
+  test.each([
+    [{ latest: [{ kind: 'rotate' }] }, 'Mend what stopped'],
+    [{ open: [{ kind: 'rotate' }] }, 'may come to it'],
+    [{}, 'To replace it'],
+  ])('or still runs is not advised again: %j', (entries, text) => {
+    expect(describeIdle(member('InService'), entries)).toContain(text);
+  });
+});
+
+test.each([
+  ['It is being drained, and still has default/web.', true],
+  ['It is new capacity for the present batch.', false],
+])('in a blocked rotation, a node of which "%s" is offered a pause: %s', (own, isOffered) => {
+  const open = [{ kind: 'rotate', instance: 'i-0a', message: `${own} Waiting for 1 pod that cannot be evicted yet.` }];
+  const status = {
+    stacks: ['s'],
+    at: '2030-01-01T00:00:00Z',
+    subject: { instance: 'i-0a', node: 'a' },
+    open,
+    latest: [],
+  };
+  expect(formatStatus(status).join().includes('/pause=true')).toBe(isOffered);
 });
 
 test('a log gets a line for a change, and none for the passing of time', () => {

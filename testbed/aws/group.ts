@@ -22,7 +22,7 @@ export interface Boot {
   readonly node?: string;
   readonly labels?: Record<string, string>;
   readonly taints?: V1Taint[];
-  readonly allocatable?: { readonly cpu?: string; readonly memory?: string; readonly pods?: string };
+  readonly allocatable?: Readonly<Record<string, string>>;
   readonly joinsAfter?: number;
   readonly readyAfter?: number;
 }

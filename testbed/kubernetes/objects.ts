@@ -37,8 +37,8 @@ export class Objects {
 
   /** Creates or updates objects, as `adapt` has them, and warns of what it did otherwise than they ask. */
   async apply(manifests: readonly Manifest[]): Promise<void> {
-    const nodes = this.#view.nodes.all.map(({ metadata }) => metadata?.name ?? '');
-    const { applications, warnings } = adapt(manifests, nodes);
+    const hasPods = manifests.some((manifest) => typeOf(manifest) === 'Pod');
+    const { applications, warnings } = adapt(manifests, hasPods ? await this.#nodeNames() : []);
     const applied = applications.map(({ manifest }) => manifest);
     const claims = applied.filter((manifest) => typeOf(manifest) === 'PersistentVolumeClaim');
     const hasVolumes = applied.some((manifest) => typeOf(manifest) === 'PersistentVolume');
@@ -62,6 +62,12 @@ export class Objects {
       .then((path) => this.#admin.call('DELETE', path, { propagationPolicy: 'Background' }))
       .catch((error: unknown) => blame(error, `delete ${reference.kind} ${reference.name}`));
     if (isAdmission(reference)) await realSleep(ADMISSION_RELOAD_MS);
+  }
+
+  /** From the server, since the watch may not show a Node that has only just joined. */
+  async #nodeNames(): Promise<string[]> {
+    const { items } = await this.#admin.call<{ items: KubernetesObject[] }>('GET', '/api/v1/nodes');
+    return items.map(({ metadata }) => metadata?.name ?? '');
   }
 
   async #applyOne({ manifest, dumped, standIn }: Application, remark: (text: string) => void): Promise<void> {

@@ -34,13 +34,18 @@ const quantity = z
   .transform(String)
   .pipe(z.string().regex(/^\d+(\.\d+)?(m|k|[MGTPE]|[KMGTPE]i)?$/, NOT_A_QUANTITY));
 
+const NOT_A_RESOURCE = 'is not a resource, such as cpu, memory, pods, hugepages-2Mi or nvidia.com/gpu';
+const resource = z.string().regex(/^(cpu|memory|pods|ephemeral-storage|hugepages-\w+|[\w.-]+\/[\w.-]+)$/);
+
 const imageId = z.string().regex(/^ami-[0-9a-z]+$/, 'must be an image id, such as ami-0000000000000000a');
 
 /** What a Node registers with. */
 const registration = {
   labels: z.record(z.string(), z.string()).optional(),
   taints: z.array(taint).optional(),
-  allocatable: z.strictObject({ cpu: quantity, memory: quantity, pods: quantity }).partial().optional(),
+  allocatable: z
+    .record(resource, quantity, { error: ({ code }) => (code === 'invalid_key' ? NOT_A_RESOURCE : undefined) })
+    .optional(),
 };
 
 /** How an instance that starts becomes a Ready Node. */
