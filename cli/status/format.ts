@@ -73,7 +73,7 @@ function headingOf({ cluster, region, stacks, subject, open }: Status): string[]
 function remedyOf({ subject, open }: Status): string[] {
   // A rotation's sentence is about its whole batch, in which this node may be the new one.
   const own = open.filter(
-    ({ kind, instance, message = '' }) => instance && (kind !== 'rotate' || message.includes('still has')),
+    ({ kind, instance, message = '' }) => instance && (kind !== 'rotate' || message.startsWith('It is being drained')),
   );
   const isHeld = own.some(({ message = '' }) => message.includes('cannot be evicted yet'));
   if (!subject?.node || !isHeld) return [];

@@ -183,7 +183,7 @@ describe('a rotation that has failed', () => {
 });
 
 test.each([
-  ['It is being drained, and still has default/web.', true],
+  ['It is being drained.', true],
   ['It is new capacity for the present batch.', false],
 ])('in a blocked rotation, a node of which "%s" is offered a pause: %s', (own, isOffered) => {
   const open = [{ kind: 'rotate', instance: 'i-0a', message: `${own} Waiting for 1 pod that cannot be evicted yet.` }];
