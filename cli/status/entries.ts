@@ -83,12 +83,11 @@ export function rotationEntryFor(member: Member, listed: Listed, progress: Progr
   const leaver = work.leaving.find(({ id }) => id === member.id);
   if (!leaver && work.awaited.includes(member.id)) return concerned('It is new capacity for the present batch.');
   if (!leaver) return saying('It is not in the present batch.');
-  const { node, running, graceEndsAt = 0, holdEndsAt = 0, refusalEndsAt = 0 } = leaver.drain?.state ?? {};
+  const { node, graceEndsAt = 0, holdEndsAt = 0, refusalEndsAt = 0 } = leaver.drain?.state ?? {};
   if (leaver.emptied) return { ...concerned('It is empty, and goes once its workloads are back.'), node: node?.name };
   if (!leaver.drain) return concerned('It is in the present batch, and its drain has not begun.');
-  const draining = concerned(`It is being drained${running ? `, and still has ${running}` : ''}.`);
   const own = entry.message?.includes(member.id) ? undefined : timeOf(Math.max(graceEndsAt, holdEndsAt, refusalEndsAt));
-  return { ...draining, node: node?.name, until: own ?? entry.until };
+  return { ...concerned('It is being drained.'), node: node?.name, until: own ?? entry.until };
 }
 
 /** A rotation that has failed, as it concerns one instance. Its cause may name neither, so the time of a drain tells too. */

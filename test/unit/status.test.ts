@@ -73,7 +73,7 @@ test.each([
 ])('says why nothing drains %j', (idle, text) => expect(describeIdle(idle)).toContain(text));
 
 describe('a rotation, for one instance', () => {
-  const drain = { startedAt: 0, visitedAt: 0, memory: { running: 'default/web', graceEndsAt: 9000 } };
+  const drain = { startedAt: 0, visitedAt: 0, memory: { graceEndsAt: 9000 } };
   const order = { kind: 'operator', select: 'stale', batch: { size: 1, percent: false }, dryRun: false };
   const entryFor = (work, groups = []) => {
     const all = { group: 'workers', phase: 'drain', phaseAt: 0, ledger: {}, ...work };
@@ -96,7 +96,7 @@ describe('a rotation, for one instance', () => {
   });
 
   test('tells of a drain that its own sentence leaves out', () => {
-    const message = expect.stringContaining('still has default/web');
+    const message = expect.stringContaining('It is being drained.');
     expect(entryFor({ leaving: [{ id: 'i-0a', drain }] })).toMatchObject({ message, until: '1970-01-01T00:00:09Z' });
   });
 
