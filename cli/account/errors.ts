@@ -1,5 +1,5 @@
 // What a failed call to AWS means to an operator, and what to do about it.
-import { isServerError, isTransientError } from '@smithy/service-error-classification';
+import { isTransientError } from '@smithy/service-error-classification';
 import { isThrottled } from '../../functions/aws/client.ts';
 import { describeError } from '../../functions/model/index.ts';
 import { InputError } from '../../infra/config/input-error.ts';
@@ -43,6 +43,7 @@ export function explainAwsError(error: unknown, action: string, target: Target):
     const fix = 'Check the region, your network, and any AWS_ENDPOINT_URL or HTTPS_PROXY.';
     return new PassingFault(`Cannot reach AWS in ${target.region} for ${action}: ${said}. ${fix}`);
   }
-  const mayPass = isServerError(error as never) || isTransientError(error as never);
+  // By its name alone: the SDK calls any answer transient that has made it correct its clock.
+  const mayPass = $metadata.httpStatusCode >= 500 || isTransientError({ name } as never);
   return mayPass ? new PassingFault(`AWS failed to answer ${action}: ${said}. Try again.`) : error;
 }

@@ -59,7 +59,8 @@ test('starts once when a reply is lost, shows in `status`, and fails when the ro
     expect(open).toMatchObject([{ kind: 'rotate', instance: 'i-0a', message, until: expect.any(String) }]);
 
     await passUntil(hasEnded(world));
-    expect(await rotate.ended).toMatchObject({ status: 1, stdout: expect.stringContaining('FAILED as stopped.') });
+    const ended = await rotate.ended;
+    expect(ended, ended.stderr).toMatchObject({ status: 1, stdout: expect.stringContaining('FAILED as stopped.') });
   });
   expect(rotationsIn(report)).toMatchObject([{ error: 'stopped' }]);
 });

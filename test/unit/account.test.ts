@@ -87,6 +87,8 @@ test.each([
   ['StateMachineDoesNotExist', 400, false, 'the stack has been deleted'],
   ['ThrottlingException', 400, true, 'AWS throttles'],
   ['InternalFailure', 500, true, 'AWS failed to answer'],
+  ['ServiceUnavailable', 503, true, 'AWS failed to answer'],
+  ['RequestTimeout', 408, true, 'AWS failed to answer'],
   ['TimeoutError', undefined, true, 'Cannot reach AWS in eu-west-1'],
 ])('the error %s is explained', (name, httpStatusCode, mayPass, text) => {
   const error = Object.assign(new Error('No.'), { name, $metadata: { httpStatusCode } });
@@ -94,6 +96,17 @@ test.each([
   expect([explained.name, explained instanceof PassingFault]).toEqual(['InputError', mayPass]);
   expect(explained.message).toContain(text);
 });
+
+test.each(['ExecutionAlreadyExists', 'ExecutionDoesNotExist', 'ValidationError'])(
+  'the answer %s stays as it is, even if it has shown our clock to be off',
+  (name) => {
+    const error = Object.assign(new Error('No.'), {
+      name,
+      $metadata: { httpStatusCode: 400, clockSkewCorrected: true },
+    });
+    expect(explainAwsError(error, 'states:StartExecution', prod)).toBe(error);
+  },
+);
 
 test.each([
   ['aws-cn', 'console.amazonaws.cn'],
