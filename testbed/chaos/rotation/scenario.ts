@@ -87,7 +87,9 @@ function stepsOf({ at, what, group, instance, image }: Disturbance, plan: Rotati
 
 function timelineOf(plan: RotationPlan): object[] {
   const { startedBy, batch, disturbances } = plan;
-  const sweptAt = disturbances.map(({ at, what }) => at + SWEEP_SECONDS[what === 'stop' ? what : 'other']);
+  // A restart that finds nothing to replace leaves the stopped rotation to the sweeper too.
+  const stops = ({ what }: Disturbance): boolean => what === 'stop' || what === 'restart';
+  const sweptAt = disturbances.map((it) => it.at + SWEEP_SECONDS[stops(it) ? 'stop' : 'other']);
   return [
     ...(startedBy === 'operator' ? [{ at: STARTS_AT.operator, rotate: { batch } }] : []),
     ...disturbances.flatMap((disturbance) => stepsOf(disturbance, plan)),
