@@ -85,5 +85,8 @@ export function decideAdoption(orphan: Orphan, settings: Settings, attempt: numb
 /** Whether a Node carries the annotations of a drain that is over. Ask only about one whose instance is in service. */
 export function isLeftOver(node: Node, now: number): boolean {
   const changedAt = annotatedTime(node, ANNOTATIONS.cordoned) ?? annotatedTime(node, ANNOTATIONS.excluded) ?? now;
-  return now - changedAt > SETTLED_MS && !(ROTATION_KEYS.group in node.annotations) && !isBeingReclaimed(node, now);
+  // Auto Scaling may be slow to see that Spot has taken an instance, and its drain may have yet to read the Node's records.
+  const isTaken = ANNOTATIONS.reclaimedAt in node.annotations && node.unreachableSince !== undefined;
+  const isInUse = isTaken || isBeingReclaimed(node, now) || ROTATION_KEYS.group in node.annotations;
+  return now - changedAt > SETTLED_MS && !isInUse;
 }

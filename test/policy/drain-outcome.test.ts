@@ -190,8 +190,10 @@ describe('a drain that has been failing since 100 s', () => {
     ['node-lost', 'its pods had stopped before a pass was lost', { passLost: true, running: '' }, true],
     ['cluster-unreachable', 'a lost pass may have overridden something', { passLost: true, running: 'default/db-0' }, true],
     ['failed', 'the same, and the fault is of AWS', { passLost: true }, false],
-  ])('ends at once as %s when its instance has gone, and %s', (outcome, _title, state, ofCluster) => {
-    const drain = aDrain({}, { failingSince: at(100), ...state });
+    ['cluster-unreachable', 'no pass of a Spot drain has ever returned', {}, true, { kind: 'spot' }],
+    ['node-lost', 'one has, and none was lost', { dueAt: at(100) }, true, { kind: 'spot' }],
+  ])('ends at once as %s when its instance has gone, and %s', (outcome, _title, state, ofCluster, fields) => {
+    const drain = aDrain({}, { failingSince: at(100), ...state }, fields);
     expect(decideDrainFault({ reason: 'got 403', ofCluster }, drain, at(101), { power: 'terminated' }).outcome).toBe(outcome);
   });
 

@@ -117,7 +117,9 @@ describe('on a Node in service, the sweeper', () => {
     ["leaves a rotation's cordon", { ...cordoned, 'eks-node-lifecycle/rotation': 'workers' }, 100, false],
     ['leaves the cordon of a Spot instance that is going', reclaimed, 179.999, false],
     ['removes it if the instance still runs a minute after its time', reclaimed, 180, true],
-  ])('%s', (_title, annotations, now, removes) => {
-    expect(isLeftOver(aNode({ unschedulable: true, annotations }), at(now))).toBe(removes);
+    ['leaves the records of one that has gone silent', reclaimed, 600, false, at(170)],
+    ['removes our cordon from any other silent Node', cordoned, 600, true, at(170)],
+  ])('%s', (_title, annotations, now, removes, unreachableSince) => {
+    expect(isLeftOver(aNode({ unschedulable: true, annotations, unreachableSince }), at(now))).toBe(removes);
   });
 });

@@ -55,9 +55,11 @@ function ruledLimit(failingSince: number, drain: Drain): string {
 
 /** What a fault means for a drain whose passes have been failing since its `failingSince`. */
 export function decideDrainFault({ reason, ofCluster }: Fault, drain: Drain, now: number, instance?: Instance): Result {
-  const { failingSince = now, passLost, running } = drain.state;
+  const { failingSince = now, passLost, running, dueAt } = drain.state;
   const dead = endIfDead(drain, instance);
-  if (dead && passLost && running !== '') {
+  // A Spot drain evicts in its first pass, and nothing tells that pass from a retry of it.
+  const mayBeRetry = drain.kind === 'spot' && dueAt === undefined;
+  if (dead && (passLost || mayBeRetry) && running !== '') {
     const message = `${dead.message} Lambda may have lost a pass that overrode a refusal, and its record on the Node cannot be read (${reason}).`;
     return { outcome: ofCluster ? 'cluster-unreachable' : 'failed', message };
   }
