@@ -27,7 +27,12 @@ test('300 groups that come to match at once get their hooks at 10 calls a second
       expect: {
         executions: [{ where: { machine: 'drain' }, count: 2, each: { status: 'SUCCEEDED', endedAt: { max: 95 } } }],
         requests: [
-          { where: { operation: 'PutLifecycleHook', status: 200 }, count: 600, each: { at: { max: 240 } } },
+          // A run that overlaps the deletion may put hooks back, which the deletion then takes away again.
+          {
+            where: { operation: 'PutLifecycleHook', status: 200, at: { max: 599 } },
+            count: 600,
+            each: { at: { max: 240 } },
+          },
           { where: { service: 'autoscaling', at: { min: 299, max: 599 } }, count: { max: 200 } },
         ],
         metrics: [
