@@ -144,6 +144,7 @@ describe('a budget', () => {
     ['never recovers behind a broken pod of an ordered StatefulSet', { ...setWithDeadFirst, keepers: { web: { ordered: true } } }, { outcome: 'forced', pods: ['evict goes-down', 'override goes-down'] }],
     ['recovers where the StatefulSet is parallel', setWithDeadFirst, { pods: ['evict', 'wait'] }],
     ['paces two nodes, of which either may be last', { pods: [...one, onB('web-1')], budgets: [budget(1, 2)], leaving: ['a', 'b'] }, { pods: ['evict', 'wait'], seconds: between(50, 55), others: ['drained'] }],
+    ['is overridden on two nodes in turn, of which either may be last', { pods: [...one, onB('web-1')], budgets: [budget(2, 2)], leaving: ['a', 'b'] }, { outcome: 'forced', pods: ['override', 'override'], seconds: between(950, 1020), others: ['forced'] }],
     ['may fail either of two nodes', { pods: [replica('web-0', bare), onB('web-1', bare)], budgets: [budget(1, 2)], leaving: ['a', 'b'] }, { outcome: 'forced', pods: ['override no-owner', 'override no-owner'], others: ['forced'], says: 'which drain comes first' }],
   ])('%s', check);
 });

@@ -45,12 +45,15 @@ export function withLostRaces(played: readonly Played[], atlas: Atlas): Played[]
   });
 }
 
-/** Where a budget paces the pods of several nodes, any node's may be the last, and the rest of its drain follows them. */
+/**
+ * Where a budget paces the evictions or the overrides of several nodes, any node's may be the last, and the rest of its
+ * drain follows them.
+ */
 export function withLastTurns(played: readonly Played[], atlas: Atlas): Played[] {
   const turnsOf = ({ pods, fates }: Played) =>
     pods.flatMap((pod) => {
       const [{ removal } = {}, [budget]] = [fates.get(pod.uid), atlas.budgetsOf(pod)];
-      return budget && removal?.do === 'evict' && serves(pod) ? { budget: budget.uid, at: removal.at } : [];
+      return budget && removal && serves(pod) ? { budget: budget.uid, at: removal.at } : [];
     });
   const lastOf = (turns: ReturnType<typeof turnsOf>): Map<string, number> =>
     new Map(turns.toSorted((a, b) => a.at - b.at).map(({ budget, at }) => [budget, at]));
