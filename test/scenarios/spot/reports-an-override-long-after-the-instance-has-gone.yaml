@@ -3,20 +3,7 @@ config: { clusterName: demo, groups: [workers] }
 instances:
   - { id: i-0a, node: a }
   - { id: i-0b, node: b, spare: true }
-manifests:
-  - apiVersion: apps/v1
-    kind: Deployment
-    metadata: { name: shop }
-    spec:
-      replicas: 1
-      selector: { matchLabels: { app: shop } }
-      template:
-        metadata: { labels: { app: shop } }
-        spec: { terminationGracePeriodSeconds: 300, containers: [{ name: main, image: app }] }
-  - apiVersion: policy/v1
-    kind: PodDisruptionBudget
-    metadata: { name: shop }
-    spec: { minAvailable: 1, selector: { matchLabels: { app: shop } } }
+manifests: [../manifests/blocked.yaml]
 timeline:
   - { at: 0s, fault: lambda, mode: lost-reply, for: 12m }
   - { at: 0s, spot: i-0a }
@@ -25,4 +12,4 @@ expect:
   executions:
     - where: { machine: interruption }
       count: 1
-      each: { error: forced, cause: { contains: budget default/shop } }
+      each: { error: forced, cause: { contains: budget default/ledger } }
