@@ -1,6 +1,7 @@
 // What the construct, the machines and the handlers must agree on. It has no dependency, so that all three can use it.
 import type { Transition } from './hooks.ts';
 
+export * from './cluster-rules.ts';
 export * from './hooks.ts';
 export * from './settings.ts';
 export * from './tag-entries.ts';
@@ -26,6 +27,9 @@ export const ANNOTATIONS = {
   clock: 'eks-node-lifecycle/clock',
   /** When EC2 takes the Spot instance back. */
   reclaimedAt: 'eks-node-lifecycle/reclaimed-at',
+  /** What a drain has learnt for the others, as JSON. Each comes with a label of the same key, by which they find it. */
+  groupNote: 'eks-node-lifecycle/group-note',
+  searchNote: 'eks-node-lifecycle/search-note',
   /** An operator sets these two to "true". */
   pause: 'eks-node-lifecycle/pause',
   force: 'eks-node-lifecycle/force',
@@ -105,33 +109,6 @@ export interface UserSteps {
   readonly launchCheck?: string;
 }
 
-type ClusterRule = { apiGroups: [string]; resources: string[]; verbs: string[] };
-
-/** The rules of our ClusterRole that a drain cannot do without. The preflight and the sweeper check them. */
-export const CLUSTER_RULES: readonly ClusterRule[] = [
-  { apiGroups: [''], resources: ['nodes'], verbs: ['get', 'list', 'watch', 'patch'] },
-  { apiGroups: [''], resources: ['pods'], verbs: ['list', 'watch', 'delete'] },
-  { apiGroups: [''], resources: ['pods/eviction'], verbs: ['create'] },
-  { apiGroups: [''], resources: ['persistentvolumeclaims'], verbs: ['get'] },
-  { apiGroups: [''], resources: ['events'], verbs: ['create'] },
-  { apiGroups: ['policy'], resources: ['poddisruptionbudgets'], verbs: ['list', 'watch'] },
-  { apiGroups: ['storage.k8s.io'], resources: ['volumeattachments'], verbs: ['list', 'watch'] },
-  { apiGroups: ['apps'], resources: ['replicasets', 'statefulsets'], verbs: ['list'] },
-  { apiGroups: ['batch'], resources: ['jobs'], verbs: ['list'] },
-];
-
-/** The rest of it. A role that was applied by hand may lack these, and a drain's report then says what it skipped. */
-export const OPTIONAL_RULES: readonly ClusterRule[] = [
-  { apiGroups: [''], resources: ['pods/status'], verbs: ['patch'] },
-  { apiGroups: [''], resources: ['nodes'], verbs: ['delete'] },
-];
-
-/** What it gains when a config asks for `replaceFirst`. These are optional too. */
-export const REPLACE_FIRST_RULES: readonly ClusterRule[] = [
-  { apiGroups: [''], resources: ['pods'], verbs: ['patch'] },
-  { apiGroups: ['apps'], resources: ['deployments'], verbs: ['get'] },
-];
-
 /**
  * However short `drain.timeout` is, a drain's machine outlasts Lambda for this long, up to the deadline. One invocation
  * that times out takes a minute, and a Spot warning's drain may have begun grace periods.
@@ -140,6 +117,9 @@ export const LEAST_OUTAGE_SECONDS = 8 * 60;
 
 /** How Auto Scaling's message starts when an action has been completed, has expired or never was. */
 export const NO_ACTIVE_ACTION = 'No active Lifecycle Action found';
+
+/** How `next.unvouched` starts. No function has counted an execution that fails with it. */
+export const FOUND_CLOSED = 'The completion found the action closed';
 
 /** Whether each outcome ends its execution as succeeded. */
 export const OUTCOME_SUCCEEDS = {
@@ -191,6 +171,8 @@ export interface State {
     readonly waitSeconds: number;
     /** The outcome if the action is found closed while Lambda is down. Absent until a pass has seen the pods. */
     readonly ifClosed?: 'stale' | 'released-early' | 'forced';
+    /** The cause to fail with if the completion finds the action closed, where no heartbeat has followed the last pod. */
+    readonly unvouched?: string;
   };
   /** What the completion sends, and how often it has been tried. */
   readonly completion: { readonly result: 'CONTINUE' | 'ABANDON'; readonly attempts: number };
@@ -222,6 +204,8 @@ export function seedState(transition: Transition, outageSeconds: number): Omit<S
 export interface PassRequest {
   readonly step: 'cordon' | 'evict' | 'check';
   readonly state: State;
+  /** The machine heeds `next.unvouched`, which one of an earlier release does not. */
+  readonly vouches?: boolean;
 }
 
 /** The input with which a function has the `notify` machine warn of an override. Its text is safe to quote. */

@@ -132,6 +132,8 @@ export class Responder extends Construct {
       ...shared,
       settings: ofDrains,
       bundle: 'drain',
+      // It spends most of its time watching pods stop, which is billed by the megabyte.
+      memoryMb: 832,
       description: 'Cordons a node and evicts its pods, one pass at a time',
     });
     const { role } = drainer;

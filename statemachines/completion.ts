@@ -1,6 +1,6 @@
 import { Choice, Condition, Fail, type IChainable, Pass, Wait, WaitTime } from 'aws-cdk-lib/aws-stepfunctions';
 import type { Construct } from 'constructs';
-import { actionIsClosed, hasToken, lifecycleCall } from './lifecycle-call.ts';
+import { actionIsClosed, hasString, hasToken, lifecycleCall } from './lifecycle-call.ts';
 
 /**
  * The pause after attempt n is random, up to n + 2 seconds, which spreads out many throttled drains. 90 attempts take
@@ -10,11 +10,29 @@ const MOST_RETRIES = 90;
 /** A late call by instance id could settle a later action, so after half a minute it is left to the sweeper. */
 const MOST_RETRIES_BY_ID = 8;
 
+const UNVOUCHED = '$.next.unvouched';
+
+/** Fails a drain whose action is found closed where no heartbeat has followed its last pod, unless we may have closed it. */
+function heedUnvouched(scope: Construct, closed: Choice): void {
+  const released = new Fail(scope, 'Closed under its pods', { error: 'released-early', causePath: UNVOUCHED });
+  const wasThrottled = Condition.and(
+    hasString('$.error.Cause'),
+    Condition.stringMatches('$.error.Cause', '*Rate exceeded*'),
+  );
+  const forget = new Pass(scope, 'It may have worked', {
+    parameters: { done: true, succeeded: true },
+    resultPath: '$.next',
+  });
+  closed
+    .when(Condition.and(hasString(UNVOUCHED), actionIsClosed()), released)
+    .when(Condition.and(hasString(UNVOUCHED), Condition.not(wasThrottled)), forget.next(closed));
+}
+
 /**
  * Completes the event's action with `$.completion.result`, then goes on. Retrying is a loop, since a Retry cannot read
  * the Cause: it would go on calling after the action had closed.
  */
-export function completion(scope: Construct, next: IChainable): Choice {
+export function completion(scope: Construct, next: IChainable, { vouches = false } = {}): Choice {
   const closed = new Choice(scope, 'Closed already?');
   const complete = lifecycleCall(scope, {
     name: 'CompleteLifecycleAction',
@@ -40,6 +58,7 @@ export function completion(scope: Construct, next: IChainable): Choice {
       "This state's input has the last error and the report.",
   });
 
+  if (vouches) heedUnvouched(scope, closed);
   closed
     .when(actionIsClosed(), next)
     .when(Condition.numberGreaterThanEquals('$.completion.attempts', MOST_RETRIES), giveUp)

@@ -15,9 +15,9 @@ import { BRIEF, PATIENT } from './rounds.ts';
  */
 export function drainDefinition(scope: Construct, handler: IFunction, floorSeconds: number): IChainable {
   const cordon = lambdaTask(scope, 'Cordon node', handler, 'cordon', BRIEF);
-  const evict = lambdaTask(scope, 'Evict pods', handler, 'evict', BRIEF);
-  const patient = lambdaTask(scope, 'Evict pods patiently', handler, 'evict', PATIENT);
-  const complete = completion(scope, ending(scope));
+  const evict = lambdaTask(scope, 'Evict pods', handler, 'evict', BRIEF, { vouches: true });
+  const patient = lambdaTask(scope, 'Evict pods patiently', handler, 'evict', PATIENT, { vouches: true });
+  const complete = completion(scope, ending(scope), { vouches: true });
 
   cordon.next(new Choice(scope, 'Nothing to drain?').when(isDone(), complete).otherwise(evict));
   repeatUntilDone(scope, evict, 'Drained?', complete, patient);

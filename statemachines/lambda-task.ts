@@ -38,10 +38,11 @@ export function lambdaTask(
   handler: IFunction,
   step: PassRequest['step'] | keyof typeof ROTATION_TASKS,
   retries: Retries,
+  abilities?: Pick<PassRequest, 'vouches'>,
 ): LambdaInvoke {
   const task = new LambdaInvoke(scope, name, {
     lambdaFunction: handler,
-    payload: TaskInput.fromObject({ step, state: JsonPath.entirePayload }),
+    payload: TaskInput.fromObject({ step, state: JsonPath.entirePayload, ...abilities }),
     outputPath: '$.Payload',
     taskTimeout: Timeout.duration(Duration.seconds(TIMEOUT_SECONDS)),
     retryOnServiceExceptions: false,

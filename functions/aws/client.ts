@@ -1,9 +1,20 @@
+import { StandardRetryStrategy } from '@smithy/core/retry';
 import { isThrottlingError } from '@smithy/service-error-classification';
 
 /** Settings for every AWS client. Short timeouts, because a call that hangs must not use up a whole pass. */
 export const CLIENT_CONFIG = {
   requestHandler: { connectionTimeout: 2000, requestTimeout: 4000, throwOnRequestTimeout: true },
 } as const;
+
+/** The SDK's retries, less those of a throttled call: from hundreds of functions, they only keep the limit used up. */
+export class UnlessThrottled extends StandardRetryStrategy {
+  override refreshRetryTokenForRetry(...args: Parameters<Refresh>): ReturnType<Refresh> {
+    if (args[1].errorType === 'THROTTLING') return Promise.reject(new Error('It was throttled'));
+    return super.refreshRetryTokenForRetry(...args);
+  }
+}
+
+type Refresh = StandardRetryStrategy['refreshRetryTokenForRetry'];
 
 /** Whether AWS refused a call for its rate. Auto Scaling documents a name for that which the SDK does not know. */
 export function isThrottled(error: unknown): boolean {

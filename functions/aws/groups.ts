@@ -1,6 +1,6 @@
 import * as asg from '@aws-sdk/client-auto-scaling';
 import type { Group, Member, Source } from '../model/index.ts';
-import { CLIENT_CONFIG, inParts } from './client.ts';
+import { CLIENT_CONFIG, inParts, UnlessThrottled } from './client.ts';
 
 const NAMES_PER_CALL = 50;
 const MOST_PER_PAGE = 100;
@@ -8,6 +8,11 @@ const ACTIVE_REFRESH = ['Pending', 'InProgress', 'Baking', 'Cancelling', 'Rollba
 
 /** One client for the function, so that its connections last. */
 export const autoScaling: asg.AutoScalingClient = new asg.AutoScalingClient(CLIENT_CONFIG);
+/** The same connections, for a call whose caller backs off by itself when it is throttled. */
+export const sparingAutoScaling: asg.AutoScalingClient = new asg.AutoScalingClient({
+  requestHandler: autoScaling.config.requestHandler,
+  retryStrategy: new UnlessThrottled(3),
+});
 const paged = { client: autoScaling };
 
 function toSource(template: asg.LaunchTemplateSpecification | undefined, configuration?: string): Source {
@@ -52,14 +57,18 @@ function toGroup(group: asg.AutoScalingGroup): Group {
   };
 }
 
-async function describe(query: asg.AutoScalingGroupNamesType, abortSignal: AbortSignal): Promise<Group[]> {
-  const pages = await Array.fromAsync(asg.paginateDescribeAutoScalingGroups(paged, query, { abortSignal }));
+async function describe(
+  query: asg.AutoScalingGroupNamesType,
+  abortSignal: AbortSignal,
+  client = autoScaling,
+): Promise<Group[]> {
+  const pages = await Array.fromAsync(asg.paginateDescribeAutoScalingGroups({ client }, query, { abortSignal }));
   return pages.flatMap(({ AutoScalingGroups = [] }) => AutoScalingGroups.map(toGroup));
 }
 
 /** A group, unless it has been deleted. */
-export async function readGroup(name: string, signal: AbortSignal): Promise<Group | undefined> {
-  return (await describe({ AutoScalingGroupNames: [name] }, signal))[0];
+export async function readGroup(name: string, signal: AbortSignal, client = autoScaling): Promise<Group | undefined> {
+  return (await describe({ AutoScalingGroupNames: [name] }, signal, client))[0];
 }
 
 /** Those of some groups that exist. */

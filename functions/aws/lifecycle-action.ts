@@ -12,9 +12,9 @@ function identify({ group, hook, instanceId, token }: LifecycleAction) {
 const unlessClosed = unless(new RegExp(NO_ACTIVE_ACTION), 'message');
 
 /** Sends a heartbeat. Resolves with false when the action is not open. */
-export function heartbeat(action: LifecycleAction, abortSignal: AbortSignal): Promise<boolean> {
+export function heartbeat(action: LifecycleAction, abortSignal: AbortSignal, client = autoScaling): Promise<boolean> {
   const command = new asg.RecordLifecycleActionHeartbeatCommand(identify(action));
-  return autoScaling.send(command, { abortSignal }).catch(unlessClosed).then(Boolean);
+  return client.send(command, { abortSignal }).catch(unlessClosed).then(Boolean);
 }
 
 /** Completes an action. Resolves with false when it was not open. */

@@ -35,12 +35,22 @@ export async function classicsOf({ instanceId, abortSignal }: Target): Promise<s
   return holding.map(({ LoadBalancerName = '' }) => LoadBalancerName);
 }
 
-async function inTargetGroup(TargetGroupArn: string, { instanceId, abortSignal }: Target): Promise<Registration> {
-  // Asking for the instance by its id would miss every port but the target group's own.
+/** A target group's targets. Asking for an instance by its id would miss every port but the target group's own. */
+async function targetsIn(TargetGroupArn: string, abortSignal: AbortSignal) {
   const reply = await v2.send(new elbv2.DescribeTargetHealthCommand({ TargetGroupArn }), { abortSignal });
-  const own = (reply.TargetHealthDescriptions ?? []).filter(({ Target }) => Target?.Id === instanceId);
-  const all = own.map(({ Target, TargetHealth }) => ({ port: Target?.Port, ...TargetHealth }));
-  const listed = all.filter(({ Reason }) => Reason !== 'Target.NotRegistered');
+  return (reply.TargetHealthDescriptions ?? [])
+    .map(({ Target, TargetHealth }) => ({ id: Target?.Id ?? '', port: Target?.Port, ...TargetHealth }))
+    .filter(({ Reason }) => Reason !== 'Target.NotRegistered');
+}
+
+/** Whether a target group holds any of some instances, or is draining one. */
+export async function holdsAny(arn: string, instances: readonly string[], { abortSignal }: Target): Promise<boolean> {
+  const targets = await targetsIn(arn, abortSignal).catch(unlessGone);
+  return targets?.some(({ id }) => instances.includes(id)) ?? false;
+}
+
+async function inTargetGroup(arn: string, { instanceId, abortSignal }: Target): Promise<Registration> {
+  const listed = (await targetsIn(arn, abortSignal)).filter(({ id }) => id === instanceId);
   // `unhealthy.draining` is a failing target that is still registered, unless the reason says otherwise.
   const staying = listed.filter((it) => it.State !== 'draining' && it.Reason !== 'Target.DeregistrationInProgress');
   if (staying.length > 0) return { is: 'registered', ports: staying.map(({ port }) => port) };

@@ -149,7 +149,7 @@ async function perform(action: DrainAction, node: Node, context: Context): Promi
     case 'read-cordoned':
       return { answers: { cordoned: { nodes: (await cluster.nodes.list({ cordoned: true })).items } } };
     case 'check-group':
-      return { answers: { group: await checkGroup(drain, action.wantsReplacement, now, yielding(context)) } };
+      return { answers: { group: await checkGroup(action.wantsReplacement, yielding(context)) } };
     case 'claim':
       await observer.annotate(ANNOTATIONS.overriding, new Date(now).toISOString());
       await sleep(CLAIM_WAIT_MS);
@@ -179,7 +179,7 @@ async function perform(action: DrainAction, node: Node, context: Context): Promi
     case 'leave-load-balancers':
       // The label keeps a controller from registering the instance again.
       await observer.changeIfAllowed((current) => exclude(current, now));
-      return { answers: { loadBalancers: { wait: await deregister(drain, action.by, context) } } };
+      return { answers: { loadBalancers: { wait: await deregister(drain, action.by, context, context) } } };
   }
 }
 

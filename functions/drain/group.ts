@@ -1,12 +1,15 @@
 // What a drain asks of, and does to, the rest of its group.
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { readGroup, readInstance, warmInstances } from '../aws/index.ts';
+import { instancesNamed, isThrottled, readGroup, sparingAutoScaling, warmInstances } from '../aws/index.ts';
 import { denialIn } from '../kubernetes/cluster-error.ts';
-import { describeError, type Group, isLeavingService, type Node } from '../model/index.ts';
-import { type Answers, type Drain, instancesToCheck, type Reason, shortfallOf } from '../policy/drain/index.ts';
-import { cordon } from '../policy/node-changes.ts';
-import { type Scope, wantedGroups } from '../runtime/index.ts';
+import { ANNOTATIONS, describeError, type Group, isLeavingService, type Node } from '../model/index.ts';
+import type { Answers, Drain, Reason } from '../policy/drain/index.ts';
+import { CROWD, groupNoteFor, instancesToCheck, LARGE_GROUP, shortfallOf } from '../policy/drain/index.ts';
+import { cordon, leaveNote } from '../policy/node-changes.ts';
+import { learnHook, type Scope, wantedGroups, warnOf } from '../runtime/index.ts';
+import type { GroupNote } from '../state/notes.ts';
+import type { Observer } from './observer.ts';
 
 const CONCURRENT_CORDONS = 3;
 const ROUNDS = 3;
@@ -36,10 +39,16 @@ async function uncordoned(ids: Set<string | undefined>, { cluster }: Scope): Pro
  * Resolves with whether they are all cordoned. A conflict means that another drain is at the same task, so this one
  * stands back and lists again: otherwise n drains would make n² requests.
  */
-async function cordonAll(ids: Set<string | undefined>, now: number, scope: Scope): Promise<boolean> {
+async function cordonAll(
+  ids: Set<string | undefined>,
+  now: number,
+  scope: Scope,
+  onStart: () => Promise<void>,
+): Promise<boolean> {
   const { cluster } = scope;
   for (let round = 0; round < ROUNDS; round++) {
     const open = await uncordoned(ids, scope);
+    if (open.length > 0) await onStart();
     let conflict = false;
     const attempt = async (node: Node): Promise<void> => {
       if (!conflict && !(await cluster.nodes.tryChange(node, cordon(node, now) ?? {}).catch(denialIn))) conflict = true;
@@ -51,31 +60,68 @@ async function cordonAll(ids: Set<string | undefined>, now: number, scope: Scope
   return false;
 }
 
-/** How many of some instances have no Ready Node. Where Nodes have the names that EKS gives, that needs no list. */
-async function countNotReady(ids: readonly string[], { state }: Drain, { cluster, signal }: Scope): Promise<number> {
-  const byName = async (id: string) =>
-    cluster.nodes.findByName(id, await readInstance(id, signal).catch(() => undefined));
-  const hasNames = ids.length === 0 || /^ip?-/.test(state.node?.name ?? '');
-  if (hasNames && (await Promise.all(ids.map(byName))).every((node) => node?.ready)) return 0;
-  const { items } = await cluster.nodes.list();
-  return ids.length - items.filter(({ ready, instanceId = '' }) => ready && ids.includes(instanceId)).length;
+/** How many of some instances have no Ready Node. For a few whose Nodes have the names that EKS gives, that needs no list. */
+async function countNotReady(ids: string[], { state }: Drain, { cluster, signal }: Scope): Promise<number> {
+  if (ids.length === 0) return 0;
+  if (ids.length <= LARGE_GROUP && /^ip?-/.test(state.node?.name ?? '')) {
+    const instances = await instancesNamed(ids, signal).catch(() => undefined);
+    const nodes = await Promise.all(ids.map((id) => cluster.nodes.findByName(id, instances?.get(id))));
+    if (nodes.every((node) => node?.ready)) return 0;
+  }
+  const ready = new Set(
+    (await cluster.nodes.list()).items.flatMap(({ ready, instanceId }) => (ready ? instanceId : [])),
+  );
+  return ids.filter((id) => !ready.has(id)).length;
 }
 
-/** Cordons the group's other terminating nodes and then, if one is `wanted`, checks for a replacement. */
-export async function checkGroup(drain: Drain, wanted: boolean, now: number, scope: Scope): Promise<Answers['group']> {
-  let { siblingsCordoned = false } = drain.state;
-  const check = async (): Promise<Reason | undefined> => {
-    const group = await readGroup(drain.group, scope.signal);
-    if (!group) return undefined;
-    if (!siblingsCordoned) {
-      const ids = await leavingSiblings(group, drain, scope.signal);
-      siblingsCordoned = ids.size === 0 || (await cordonAll(ids, now, scope));
-      if (!siblingsCordoned) return { is: 'siblings' };
-    }
-    return wanted ? shortfallOf(group, await countNotReady(instancesToCheck(group, drain), drain, scope)) : undefined;
+/** What a check works with. */
+type Context = Scope & { readonly drain: Drain; readonly observer: Observer; readonly now: number };
+
+/** The answer in another drain's note, if there is one to go by. */
+async function fromNotes({ drain, cluster }: Context): Promise<Answers['group'] | undefined> {
+  const nodes = await cluster.nodes.labelled(ANNOTATIONS.groupNote).catch(() => []);
+  const note = groupNoteFor(drain, nodes, Date.now());
+  return note && { siblingsCordoned: note.lacks?.is !== 'siblings', lacks: note.lacks };
+}
+
+/**
+ * Cordons the group's other terminating nodes and then, if one is `wanted`, checks for a replacement. In a crowd, one
+ * drain does that for all, and leaves them a note.
+ */
+export async function checkGroup(wanted: boolean, context: Context): Promise<Answers['group']> {
+  const { drain, observer, signal, now } = context;
+  let { siblingsCordoned = false, crowded } = drain.state;
+  const noted = crowded && (await fromNotes(context));
+  if (noted) return noted;
+
+  const about = { group: drain.group, at: Date.now(), withPool: drain.comesBack };
+  const tell = async (note?: GroupNote): Promise<void> => {
+    if (!crowded || !wanted) return;
+    const written = observer.change((node) => leaveNote(node, ANNOTATIONS.groupNote, note));
+    await written.catch((error) => warnOf('Could not leave a note', error));
   };
-  const lacks = await check().catch((error): Reason => ({ is: 'group-unread', message: describeError(error) }));
-  return { siblingsCordoned, lacks };
+  const check = async (): Promise<Reason | undefined> => {
+    // A drain with no replacement to wait for will not ask again, so for that one the SDK does.
+    const group = await readGroup(drain.group, signal, wanted ? sparingAutoScaling : undefined);
+    if (!group) return undefined;
+    if (!siblingsCordoned || crowded) {
+      const ids = await leavingSiblings(group, drain, signal);
+      crowded = ids.size >= CROWD;
+      if (!crowded && drain.state.hookDueAt) await learnHook(drain, now, signal);
+      const begin = (): Promise<void> => tell({ ...about, lacks: { is: 'siblings' } });
+      siblingsCordoned = ids.size === 0 || (await cordonAll(ids, now, context, begin));
+      if (!siblingsCordoned) return tell().then(() => ({ is: 'siblings' }));
+    }
+    if (!wanted) return undefined;
+    const lacks = shortfallOf(group, await countNotReady(instancesToCheck(group, drain), drain, context));
+    await tell({ ...about, lacks });
+    return lacks;
+  };
+  const lacks = await check().catch((error): Reason => {
+    crowded ||= isThrottled(error);
+    return { is: 'group-unread', message: describeError(error) };
+  });
+  return { siblingsCordoned, lacks, crowded };
 }
 
 /** Where a pod could move to. A group whose maximum is 0 is being emptied for good, but another may be taking over. */

@@ -2,16 +2,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isThrottled } from '../aws/index.ts';
 import type { Target } from '../aws/load-balancers.ts';
+import { ClusterError } from '../kubernetes/cluster-error.ts';
 import { describeError, listSome, noted, type Waiting, waitingUntil } from '../model/index.ts';
 import { cutoffOf } from '../policy/deadlines.ts';
-import { type Drain, modeOf, timeoutFrom } from '../policy/drain/index.ts';
-import { abortAt, amendState, type Visit } from '../runtime/index.ts';
+import { type Drain, modeOf, nextPollAt, sharesSearch, timeoutFrom } from '../policy/drain/index.ts';
+import { abortAt, amendState, type Visit, warnOf } from '../runtime/index.ts';
+import type { SearchNote } from '../state/notes.ts';
 import type { WaitState } from '../state/wait.ts';
+import { type Board, shareSearch } from './shared-search.ts';
 
 /** The pause between calls at first. The account's limit is 10 a second, and the cluster's controller needs some. */
 const FIRST_PAUSE_MS = 200;
 const THROTTLED_PAUSE_MS = 1_000;
 const LONGEST_PAUSE_MS = 8_000;
+/** What is left of a longer pause after each call that gets through. */
+const RECOVERY = 0.8;
+/** How often a drain looks whether another's search has ended. */
+const AWAIT_SEARCH_MS = 3_000;
 /** How long a controller gets to act on the label, where we deregister nothing ourselves. */
 const CONTROLLER_MS = 10_000;
 /** How long a call that has begun may run on. */
@@ -26,8 +33,12 @@ interface Departure extends Target {
   readonly drain: Drain;
   readonly progress: Progress;
   readonly by: number;
+  /** Absent while the cluster is out of reach. */
+  readonly board?: Board;
   now: number;
   calls: number;
+  /** Another drain is searching for this one too. */
+  follows?: boolean;
 }
 
 const isRefusal = (error: unknown): boolean => error instanceof Error && /AccessDenied|Unauthorized/.test(error.name);
@@ -54,21 +65,73 @@ async function holds(id: string, api: Api, departure: Departure): Promise<boolea
   return true;
 }
 
-/** Asks every load balancer that could hold the instance, and leaves each as soon as it is found. */
-async function search(api: Api, departure: Departure): Promise<void> {
-  const { drain, progress } = departure;
-  const listing = progress.inNoClassic ? [] : api.classicsOf(departure);
-  const [classics, groups] = await Promise.all([listing, api.targetGroupsIn(drain.state.vpcId, departure)]);
-  progress.inNoClassic = classics.length === 0;
-  for (const id of [...classics, ...groups].filter((id) => id > progress.searchedTo).sort()) {
+/** Asks some load balancers in order, from where a search has got to. `ask` resolves with whether to list one in `found`. */
+async function askEach(
+  ids: readonly string[],
+  search: Pick<Progress, 'searchedTo' | 'searched'>,
+  found: string[],
+  ask: (id: string) => Promise<boolean>,
+  departure: Departure,
+): Promise<void> {
+  const { progress } = departure;
+  for (const id of ids.filter((id) => id > search.searchedTo).sort()) {
     if (!(await takeTurn(departure))) return;
     // One that refuses us must not keep the instance in the others. The polling comes back to it.
-    const isHolding = await holds(id, api, departure).catch((error) => isRefusal(error) || Promise.reject(error));
-    if (isHolding) progress.holding.push(id);
+    if (await ask(id).catch((error) => isRefusal(error) || Promise.reject(error))) found.push(id);
     progress.failingSince = undefined;
-    progress.searchedTo = id;
+    progress.pauseMs = Math.max(FIRST_PAUSE_MS, Math.round(progress.pauseMs * RECOVERY));
+    search.searchedTo = id;
   }
-  progress.searched = true;
+  search.searched = true;
+}
+
+/** The target groups that the drain must ask itself: all, or those that a shared search has found. Undefined while that runs. */
+async function candidates(api: Api, departure: Departure): Promise<readonly string[] | undefined> {
+  const { drain, progress, board, by, now } = departure;
+  if (progress.shortlist) return progress.shortlist;
+  const listAll = (): Promise<string[]> => api.targetGroupsIn(drain.state.vpcId, departure);
+  const listed = progress.targetGroups === undefined ? await listAll() : undefined;
+  progress.targetGroups ??= listed?.length ?? 0;
+  if (!board || !sharesSearch(drain, progress.targetGroups, progress.startedAt, now)) return listed ?? listAll();
+
+  departure.follows = true;
+  const searchForAll = async (note: SearchNote): Promise<void> => {
+    departure.follows = false;
+    const ask = async (id: string): Promise<boolean> => {
+      const isHolding = await api.holdsAny(id, note.covers?.instances ?? [], departure);
+      note.at = departure.now;
+      return isHolding;
+    };
+    await askEach(await listAll(), note, note.found, ask, departure);
+  };
+  try {
+    const found = await shareSearch({ ...board, drain, since: progress.startedAt, by, search: searchForAll });
+    progress.shortlist = found && [...found];
+    // It has made no call for a while, so its last one that failed says nothing of the next.
+    if (departure.follows) progress.failingSince = undefined;
+    return found;
+  } catch (error) {
+    if (!(error instanceof ClusterError)) throw error;
+    warnOf('Could not share the search for load balancers', error);
+    departure.follows = false;
+    return listed ?? listAll();
+  }
+}
+
+/** Asks every load balancer that could hold the instance, and leaves each as soon as it is found. */
+async function search(api: Api, departure: Departure): Promise<void> {
+  const { progress } = departure;
+  const listClassics = async (): Promise<string[]> => {
+    const classics = progress.inNoClassic ? [] : await api.classicsOf(departure);
+    progress.inNoClassic = classics.length === 0;
+    return classics;
+  };
+  // Most are in none, and learn that before the rush that follows a shared search.
+  const listed = progress.inNoClassic === undefined ? await listClassics() : undefined;
+  const groups = await candidates(api, departure);
+  if (!groups) return;
+  const classics = listed ?? (await listClassics());
+  await askEach([...classics, ...groups], progress, progress.holding, (id) => holds(id, api, departure), departure);
 }
 
 /** They must all have drained, so one that has not is answer enough. */
@@ -90,21 +153,32 @@ function backOff(progress: Progress, error: unknown, now: number): void {
 }
 
 /** Works on leaving, until `by` at most. Resolves with what is left to wait for, and never throws. */
-export async function deregister(drain: Drain, by: number, { now, signal }: Moment): Promise<Waiting | undefined> {
+export async function deregister(
+  drain: Drain,
+  by: number,
+  { now, signal }: Moment,
+  board?: Board,
+): Promise<Waiting | undefined> {
   const first = { startedAt: now, searchedTo: '', searched: false, holding: [], pauseMs: FIRST_PAUSE_MS, notBefore: 0 };
   const progress: Progress = structuredClone(drain.state.balancers) ?? first;
   amendState(drain, { balancers: progress });
   const abortSignal = AbortSignal.any([signal, abortAt(by + CALL_MS)]);
-  const departure: Departure = { instanceId: drain.instanceId, abortSignal, drain, progress, by, now, calls: 0 };
+  const departure: Departure = { instanceId: drain.instanceId, abortSignal, drain, progress, board, by, now, calls: 0 };
   // Nothing can hold a Spot instance, so there is nothing to wait for once it has been deregistered.
   const isOver = (): boolean =>
     progress.searched && (progress.holding.length === 0 || modeOf(drain).loadBalancers === 'at-once');
-  const wait = (what: string, until: number): Waiting =>
-    waitingUntil(what, until, { recheckAt: progress.searched || progress.failingSince ? until : now, polled: true });
+  const wait = (what: string, until: number): Waiting => {
+    const nextStepAt = departure.follows ? Date.now() + AWAIT_SEARCH_MS : Math.max(now, progress.notBefore);
+    // Any fault but throttling is tried again at the drain's usual pace.
+    const recheckAt =
+      progress.searched || (progress.failingSince && progress.notBefore <= now) ? until : Math.min(nextStepAt, until);
+    return waitingUntil(what, until, { recheckAt, polled: true });
+  };
 
   try {
     if (!isOver() && now >= progress.notBefore) {
       await (progress.searched ? poll : search)(await import('../aws/load-balancers.ts'), departure);
+      if (progress.searched) progress.notBefore = nextPollAt(drain, progress.startedAt, departure.now);
     }
   } catch (error) {
     backOff(progress, error, departure.now);

@@ -73,6 +73,7 @@ export function readDrain({ event, memory }: State, now: number): Drain {
     renews: destination === 'AutoScalingGroup',
     leavesPool: origin === 'WarmPool',
     launchesAreGated: settings.launch.enabled,
+    comesInCrowds: true,
   };
 }
 
@@ -120,7 +121,7 @@ async function heedRotation(drain: Drain, isFirstFault: boolean, now: number, si
 }
 
 /** One repeatable pass over a drain. */
-export function drainPass({ step, state: input }: PassRequest, invocation: Invocation): Promise<State> {
+export function drainPass({ step, state: input, vouches }: PassRequest, invocation: Invocation): Promise<State> {
   const { startedAt, endsAt } = invocation;
   const drain = readDrain(input, startedAt);
   const { instanceId, state: given } = drain;
@@ -159,7 +160,7 @@ export function drainPass({ step, state: input }: PassRequest, invocation: Invoc
     if (node) logger.appendKeys({ node: node.name });
     // The first pass may have met a fault before it saw the pods.
     const cordonOnly = step === 'cordon' || (drain.action && drain.state.longestGraceSeconds === undefined);
-    const { result } = await drainNode(drain, { ...ec2, node, cordonOnly }, scope);
+    const { result } = await drainNode(drain, { ...ec2, node, cordonOnly, machineVouches: vouches }, scope);
     if (drain.comesBack && !drain.renews) await noteIfNodeWillStay(drain, result, scope);
     return result;
   };

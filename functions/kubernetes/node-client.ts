@@ -23,6 +23,12 @@ export class NodeClient {
     return listAll({ what: 'nodes', path: PATH, query, fetch: (page) => this.#core.listNode(page), read: toNode });
   }
 
+  /** The Nodes on which a label is "true". */
+  async labelled(key: string): Promise<readonly Node[]> {
+    const [query, fetch] = [{ labelSelector: `${key}=true` }, (page: object) => this.#core.listNode(page)];
+    return (await listAll({ what: 'nodes', path: PATH, query, fetch, read: toNode })).items;
+  }
+
   /** Whichever Node has a name now. */
   named(name: string): Promise<Node | undefined> {
     return request(`Reading node ${name}`, this.#core.readNode({ name })).then(toNode, unlessCode(404));

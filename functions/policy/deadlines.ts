@@ -23,6 +23,10 @@ export const EAGER_MS = 60_000;
 export const LAST_REQUEST_MS = 10_000;
 /** How many passes a limit may bring forward. One that keeps moving, or that has passed, would use up the history. */
 const MOST_HASTENED = 300;
+/** How long the hook's limits may go unread after a first heartbeat: half of the shortest timeout that AWS allows. */
+export const HOOK_UNREAD_MS = 15_000;
+/** The longest wait for a first heartbeat that is throttled. */
+const LONGEST_TURN_SECONDS = 55;
 /** A heartbeat this recent shows that the action is open now. */
 export const FRESH_HEARTBEAT_MS = 1_000;
 
@@ -35,6 +39,8 @@ export interface Wait {
   readonly startedAt: number;
   /** How long the settings let it last. */
   readonly allowedSeconds: number;
+  /** It may be one of hundreds that begin at once, and so is sparing with its first calls. */
+  readonly comesInCrowds?: boolean;
   /** The code that acts replaces it as it goes, so that a fault loses nothing. The policy only reads it. */
   state: WaitState;
 }
@@ -64,6 +70,9 @@ export function withHookLimits({ allowedSeconds, state }: Wait, hook: Hook): Par
   return { hook: { heartbeatSeconds, globalSeconds }, warnings: noted(state.warnings, warnings) };
 }
 
+/** Whether a time is after a wait's event, whose own is rounded down to the second. */
+export const isSinceStart = (at: number, { startedAt }: Wait): boolean => at >= startedAt + 1000;
+
 /** When to stop waiting, so that the completion lands by the deadline. */
 export const cutoffOf = (wait: Wait): number => deadlineOf(wait) - COMPLETION_MS;
 
@@ -84,10 +93,19 @@ export function isHeartbeatDue(wait: Wait, now: number, maxAgeMs = 60_000): bool
   return now < cutoffOf(wait) && now - heartbeatAt >= Math.min(maxAgeMs, longestSilenceSeconds(wait) * 1000);
 }
 
-/** When any pass must stop watching: for the next heartbeat, or for the deadline. */
+/** When any pass must stop watching: for the next heartbeat, for the hook's limits, or for the deadline. */
 export function watchLimit(wait: Wait): number {
-  const heartbeatAt = wait.state.heartbeatAt ?? Infinity;
-  return Math.min(heartbeatAt + 2 * longestSilenceSeconds(wait) * 1000, cutoffOf(wait));
+  const { heartbeatAt = Infinity, hookDueAt = Infinity } = wait.state;
+  return Math.min(heartbeatAt + 2 * longestSilenceSeconds(wait) * 1000, hookDueAt, cutoffOf(wait));
+}
+
+/** What a run of faults adds to a wait. A crowd that is throttled spreads out fast, until the limit can serve it. */
+function backOffSeconds({ state, comesInCrowds }: Wait, now: number, jitter: number): number {
+  const seconds = (now - (state.failingSince ?? now)) / 1000;
+  if (state.reclaimedAt) return 0;
+  const awaitsTurn = comesInCrowds && state.crowded && state.heartbeatAt === undefined;
+  if (awaitsTurn) return (0.4 + 0.6 * jitter) * Math.min(6 + 6 * seconds, LONGEST_TURN_SECONDS);
+  return jitter * Math.min(seconds, BACK_OFF_SECONDS);
 }
 
 /**
@@ -95,13 +113,12 @@ export function watchLimit(wait: Wait): number {
  * then take about 14,000 of the 25,000 that an execution may have.
  */
 export function waitSeconds(wait: Wait, now: number, recheckAt: number, jitter: number): number {
-  const { failingSince = now, reclaimedAt, hastened = 0, nextEvictionBy = 0 } = wait.state;
+  const { hastened = 0, nextEvictionBy = 0, hookDueAt = Infinity } = wait.state;
   const ageMs = now - wait.startedAt;
   const byAge = ageMs < EAGER_MS / 2 ? 1 : Math.min(Math.max(ageMs / 20_000 - 1, 4), 118);
-  const backOff = reclaimedAt ? 0 : jitter * Math.min((now - failingSince) / 1000, BACK_OFF_SECONDS);
-  const paced = Math.max(byAge, backOff);
+  const paced = Math.max(byAge, backOffSeconds(wait, now, jitter));
   const calledAt = nextEvictionBy > now ? nextEvictionBy : Infinity;
-  const dueAt = Math.min(hastened < MOST_HASTENED ? recheckAt : calledAt, cutoffOf(wait));
+  const dueAt = Math.min(hastened < MOST_HASTENED ? recheckAt : calledAt, hookDueAt, cutoffOf(wait));
   return Math.max(1, Math.floor(Math.min(paced, Math.ceil((dueAt - now) / 1000), longestSilenceSeconds(wait))));
 }
 

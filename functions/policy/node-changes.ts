@@ -1,9 +1,11 @@
 // A drain's changes to a Node. Each leaves an annotation, so that it can be undone without touching anyone else's.
 import { ANNOTATIONS, formatTime, type Node, type NodeChange, ROTATION_KEYS } from '../model/index.ts';
 
-const EXCLUSION_LABEL = 'node.kubernetes.io/exclude-from-external-load-balancers';
+/** With "true", no controller registers the Node with a load balancer. */
+export const EXCLUSION_LABEL = 'node.kubernetes.io/exclude-from-external-load-balancers';
 /** With "true", Cluster Autoscaler does not remove the Node. */
 export const SCALE_DOWN_DISABLED = 'cluster-autoscaler.kubernetes.io/scale-down-disabled';
+const NOTES = [ANNOTATIONS.groupNote, ANNOTATIONS.searchNote];
 const OURS = Object.values(ANNOTATIONS).filter((key) => key !== ANNOTATIONS.pause && key !== ANNOTATIONS.force);
 
 /** The time in one of our annotations, unless it is absent or has been spoiled. */
@@ -44,17 +46,26 @@ export function exclude(node: Node, now: number): NodeChange | undefined {
   return { labels: { [EXCLUSION_LABEL]: 'true' }, annotations };
 }
 
+/** Leaves a note for other drains or, given none, takes it back. */
+export function leaveNote({ annotations }: Node, key: (typeof NOTES)[number], note?: object): NodeChange | undefined {
+  const json = note && JSON.stringify(note);
+  if (annotations[key] === json) return undefined;
+  return { annotations: { [key]: json ?? null }, labels: { [key]: json ? 'true' : null } };
+}
+
 /** Undoes whatever a drain did to a Node. A `force` was for that drain, and must not hurry the next. */
 export function undoDrain({ annotations }: Node): NodeChange | undefined {
   const keys = OURS.filter((key) => key in annotations);
   if (keys.length === 0) return undefined;
-  const labels = { [EXCLUSION_LABEL]: annotations[ANNOTATIONS.exclusionWas] ?? null };
+  const labels: [string, string | null][] = NOTES.filter((key) => key in annotations).map((key) => [key, null]);
+  if (ANNOTATIONS.excluded in annotations)
+    labels.push([EXCLUSION_LABEL, annotations[ANNOTATIONS.exclusionWas] ?? null]);
   const removed = ANNOTATIONS.force in annotations ? [...keys, ANNOTATIONS.force] : keys;
   const was = annotations[ANNOTATIONS.scaleDownWas];
   const scaleDown = was === undefined ? undefined : { [SCALE_DOWN_DISABLED]: was || null };
   return {
     annotations: { ...Object.fromEntries(removed.map((key) => [key, null])), ...scaleDown },
-    labels: keys.includes(ANNOTATIONS.excluded) ? labels : undefined,
+    labels: labels.length > 0 ? Object.fromEntries(labels) : undefined,
     unschedulable: keys.includes(ANNOTATIONS.cordoned) ? false : undefined,
   };
 }

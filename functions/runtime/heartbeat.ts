@@ -1,7 +1,7 @@
 // Keeps a lifecycle action open, and learns when it is not.
-import { hasEnded, heartbeat, hooksOf } from '../aws/index.ts';
-import { describeError, type Ending, INTERIM } from '../model/index.ts';
-import { isHeartbeatDue, type Wait, withHookLimits } from '../policy/deadlines.ts';
+import { hasEnded, heartbeat, hooksOf, isThrottled, sparingAutoScaling } from '../aws/index.ts';
+import { describeError, type Ending, type Hook, INTERIM } from '../model/index.ts';
+import { HOOK_UNREAD_MS, isHeartbeatDue, isSinceStart, type Wait, withHookLimits } from '../policy/deadlines.ts';
 import type { WaitState } from '../state/wait.ts';
 import { selectsByTag } from './managed.ts';
 import { warnOf } from './telemetry.ts';
@@ -39,19 +39,42 @@ export async function isHeldByInterim({ action }: Wait, signal: AbortSignal): Pr
   return heartbeat({ group, instanceId, hook: hook + INTERIM }, signal).catch(() => false);
 }
 
+/** By group, the hooks that this function read last. A read serves every action that was open by then. */
+const hooksRead = new Map<string, { readonly at: number; readonly hooks: Hook[] }>();
+
+/** Learns the limits of the action's hook, unless they are known. A fault leaves that to the next heartbeat. */
+export async function learnHook(wait: Wait, now: number, signal: AbortSignal): Promise<void> {
+  const { action } = wait;
+  amendState(wait, { hookDueAt: undefined });
+  if (!action || wait.state.hook) return;
+  try {
+    const kept = hooksRead.get(action.group);
+    const read = kept && isSinceStart(kept.at, wait) ? kept : { at: now, hooks: await hooksOf(action.group, signal) };
+    hooksRead.set(action.group, read);
+    const hook = read.hooks.find(({ name }) => name === action.hook);
+    if (hook) amendState(wait, withHookLimits(wait, hook));
+  } catch (error) {
+    warnOf('Could not read the hook', error);
+  }
+}
+
 /** Sends a heartbeat when one is due, or the last is older than `maxAgeMs`. */
 export async function keepOpen(wait: Wait, now: number, signal: AbortSignal, maxAgeMs?: number): Promise<Closed> {
   const { action } = wait;
+  if (now >= (wait.state.hookDueAt ?? Infinity)) await learnHook(wait, now, signal);
   if (!action || !isHeartbeatDue(wait, now, maxAgeMs)) return undefined;
+  const isFirst = wait.state.heartbeatAt === undefined;
+  const isSparing = isFirst && wait.comesInCrowds;
   try {
-    if ((await checkActivity(wait, signal)) || !(await heartbeat(action, signal))) return stale(wait);
-    amendState(wait, { heartbeatAt: now });
-    const hook = !wait.state.hook && (await hooksOf(action.group, signal)).find(({ name }) => name === action.hook);
-    if (hook) amendState(wait, withHookLimits(wait, hook));
+    const client = isSparing ? sparingAutoScaling : undefined;
+    if ((await checkActivity(wait, signal)) || !(await heartbeat(action, signal, client))) return stale(wait);
   } catch (error) {
+    if (isSparing && isThrottled(error)) amendState(wait, { crowded: true });
     // Nothing may be written to the cluster for an action that we have never seen open.
-    if (wait.state.heartbeatAt === undefined) throw new Error(`The first heartbeat failed: ${describeError(error)}`);
-    warnOf('Auto Scaling failed; the pass goes on', error);
+    if (isFirst) throw new Error(`The first heartbeat failed: ${describeError(error)}`);
+    return warnOf('Auto Scaling failed; the pass goes on', error);
   }
+  amendState(wait, { heartbeatAt: now, ...(isSparing && { hookDueAt: now + HOOK_UNREAD_MS }) });
+  if (wait.state.hookDueAt === undefined) await learnHook(wait, now, signal);
   return undefined;
 }

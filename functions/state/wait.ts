@@ -12,6 +12,9 @@ const balancers = stored({
   searched: z.boolean(),
   /** No classic load balancer lists the instance, so a search that goes on need not ask again. */
   inNoClassic: flag,
+  /** How many there are to ask and, once a shared search has ended, the only ones that need to be. */
+  targetGroups: z.optional(z.number()),
+  shortlist: z.optional(z.array(z.string())),
   holding: z.array(z.string()),
   pauseMs: z.number(),
   notBefore: z.number(),
@@ -25,6 +28,10 @@ const fields = stored({
   /** None has, but the instance went while they failed, so the action may well have been open. */
   missed: flag,
   hook: z.optional(stored({ heartbeatSeconds: z.number(), globalSeconds: z.number() })),
+  /** When to read those limits, while that is put off. */
+  hookDueAt: time,
+  /** Many drains seem to run at once, so this one is sparing with calls. */
+  crowded: flag,
   /** What a Spot warning does not say: the instance's group, and the metadata of our hook on it, unless `unread`. */
   spot: z.optional(stored({ group: z.string(), metadata: text, unread: flag })),
   /** When EC2 takes a Spot instance back. */

@@ -2,7 +2,7 @@ import { Metric, Stats } from 'aws-cdk-lib/aws-cloudwatch';
 import { type EventPattern, Match, Rule } from 'aws-cdk-lib/aws-events';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
-import { OUTCOME_SUCCEEDS, ROTATION_SUCCEEDS } from '../../functions/contract.ts';
+import { FOUND_CLOSED, OUTCOME_SUCCEEDS, ROTATION_SUCCEEDS } from '../../functions/contract.ts';
 import { WITHOUT_FUNCTION } from '../../statemachines/outage-endings.ts';
 import { PERIOD } from './metrics.ts';
 import { admitRules, eventQueue } from './queues.ts';
@@ -57,7 +57,10 @@ export class Failures extends Construct {
       $or: [
         { error: Match.anythingBut(...RED_BY_DESIGN) },
         // No function has counted these. A rule of their own would not fit in the largest stacks.
-        { error: ['forced', 'released-early'], cause: Match.prefix(WITHOUT_FUNCTION) },
+        {
+          error: ['forced', 'released-early'],
+          cause: Match.anyOf(Match.prefix(WITHOUT_FUNCTION), Match.prefix(FOUND_CLOSED)),
+        },
       ],
     });
     this.retained = count('Retained', 'ended as retained', { error: ['retained'] });

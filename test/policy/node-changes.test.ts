@@ -1,6 +1,6 @@
 // biome-ignore-all format: tables
 import { describe, expect, test } from 'vitest';
-import { annotatedTime, cordon, exclude, isAskedTo, isBeingReclaimed, undoDrain } from '../../functions/policy/node-changes.ts';
+import { annotatedTime, cordon, exclude, isAskedTo, isBeingReclaimed, leaveNote, undoDrain } from '../../functions/policy/node-changes.ts';
 import { aNode, annotated, at, T0 } from '../support/drain.ts';
 
 const LABEL = 'node.kubernetes.io/exclude-from-external-load-balancers';
@@ -28,6 +28,15 @@ describe('a drain', () => {
   ])('%s', (_title, change, fields, expected) => expect(change(aNode(fields), T0)).toStrictEqual(expected));
 });
 
+test.each([
+  ['comes with a label', {}, { at: 1 }, '{"at":1}', 'true'],
+  ['is taken back with its label', { 'search-note': '{"at":1}' }, undefined, null, null],
+])('a note %s', (_title, before, note, text, labelled) => {
+  const key = 'eks-node-lifecycle/search-note';
+  expect(leaveNote(aNode(ours(before)), key, note)).toEqual({ annotations: { [key]: text }, labels: { [key]: labelled } });
+  expect(leaveNote(aNode({ annotations: text ? { [key]: text } : {} }), key, note)).toBeUndefined();
+});
+
 describe('undoing a drain', () => {
   test.each([
     ['lifts our cordon', ours({ cordoned: NOW }), { unschedulable: false, ...ours({ cordoned: null }) }],
@@ -35,6 +44,7 @@ describe('undoing a drain', () => {
     ["puts back the user's say on that", ours({ 'scale-down-was': 'false' }), withScaleDown('false', { 'scale-down-was': null })],
     ['removes a force, which was for that drain', ours({ wave: '1', force: 'true' }), ours({ wave: null, force: null })],
     ['leaves a force that waits for a drain', ours({ force: 'true' }), undefined],
+    ['removes a note with its label', ours({ 'group-note': '{}' }), { labels: { 'eks-node-lifecycle/group-note': null }, ...ours({ 'group-note': null }) }],
     ['removes our label', ours({ excluded: NOW }), { ...label(null), ...ours({ excluded: null }) }],
     ...['false', ''].map((value) => [`puts back the label's value "${value}"`,
       ours({ excluded: NOW, 'exclusion-was': value }), { ...label(value), ...ours({ excluded: null, 'exclusion-was': null }) }]),

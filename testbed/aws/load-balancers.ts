@@ -23,7 +23,7 @@ export interface Balancer {
   readonly type: string;
   readonly delayMs: number;
   /** Those that have drained too. */
-  readonly targets: readonly TargetRecord[];
+  readonly targets: TargetRecord[];
 }
 
 /** The account's target groups and classic load balancers. */
@@ -48,6 +48,16 @@ export class LoadBalancers {
 
   addClassic(spec: BalancerSpec): void {
     this.classic.set(spec.name, this.#create(spec, `loadbalancer/${spec.name}`, [null]));
+  }
+
+  /** Adds an instance to a target group or a classic load balancer that exists, unless it is registered there. */
+  register(name: string, instance: string): void {
+    const balancer = this.targetGroups.get(name) ?? this.classic.get(name);
+    if (!balancer || balancer.targets.some((it) => it.instance === instance && it.deregisteredAt === null)) return;
+    const port = this.targetGroups.has(name) ? DEFAULT_PORT : null;
+    const target = { targetGroup: name, instance, port, deregisteredAt: null, drainedAt: null };
+    balancer.targets.push(target);
+    this.#world.recorder.targets.push(target);
   }
 
   /** Starts to drain an instance, on one port or on all. It changes nothing for a target that has gone or is draining. */

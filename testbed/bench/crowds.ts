@@ -62,6 +62,29 @@ export function oneOfMany(nodes: number, names: 'eks' | 'custom'): Scenario {
   });
 }
 
+/** One node of a group that has no launch gate terminates, so its drain must see for itself which others are Ready. */
+export function ungated(nodes: number): Scenario {
+  const config = { clusterName: 'demo', groups: ['workers'], launch: { enabled: false } };
+  return oneNode([pod('app', nodeName(0), template('app', 2))], { config, instances: instances(nodes) });
+}
+
+/** A group in three zones is rotated a quarter at a time. It has two pods for each node, of Deployments of 10. */
+export function rotation(nodes: number): Scenario {
+  const zoneOf = (index: number): string => `us-east-1${'abc'[index % 3]}`;
+  return scenarioOf({
+    groups: [{ name: 'workers', joinsAfter: '5s', readyAfter: '1s' }],
+    instances: instances(nodes, nodes).map((instance, index) => ({ ...instance, zone: zoneOf(index), stale: true })),
+    manifests: range(nodes / 5).map((index) => owner('Deployment', `app-${index}`, 10, template(`app-${index}`, 2))),
+    timeline: [{ at: 0, rotate: { batch: '25%' } }],
+    expect: {
+      executions: [
+        { where: { machine: 'rotate' }, count: 1, each: { output: { outcome: 'rotated', replaced: nodes } } },
+      ],
+      outages: [{ count: 0 }],
+    },
+  });
+}
+
 /**
  * A node with 250 pods, whose namespace, owners and budgets have the longest names allowed, and which fill every list in the state. Each
  * owner has two pods that cannot move, and `budgeted` of the 125 owners have a budget that refuses until the timeout.

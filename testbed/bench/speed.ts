@@ -70,6 +70,7 @@ export const speed: Benchmark = async function* (options) {
         name,
         productSeconds: Number(middle(product, 'seconds').toFixed(2)),
         kubectlSeconds: Number(middle(kubectl, 'seconds').toFixed(2)),
+        ratio: Number((middle(product, 'seconds') / middle(kubectl, 'seconds')).toFixed(3)),
         floorSeconds: workload.floorSeconds,
         productRequests: middle(product, 'requests'),
         kubectlRequests: middle(kubectl, 'requests'),

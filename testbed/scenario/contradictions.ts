@@ -35,7 +35,7 @@ function balancerProblems({ targetGroups, classicLoadBalancers, timeline }: Scen
   const inSteps = timeline.flatMap((step) =>
     step.step === 'deleteTargetGroup'
       ? step.deleteTargetGroup
-      : step.step === 'deregister'
+      : step.step === 'deregister' || step.step === 'register'
         ? (step.targetGroup ?? [])
         : [],
   );

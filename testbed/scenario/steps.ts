@@ -92,6 +92,7 @@ function schemasIn(folder: string) {
     deleteHook: step('deleteHook', { deleteHook: z.string(), transition }),
     deleteTargetGroup: step('deleteTargetGroup', { deleteTargetGroup: z.string() }),
     deregister: step('deregister', { deregister: instanceId, targetGroup: z.string().optional() }),
+    register: step('register', { register: instanceId, targetGroup: z.string() }),
     deleteCluster: step('deleteCluster', { deleteCluster: z.literal(true) }),
     deploy: step('deploy', {
       deploy: map.refine((value) => !('release' in value), {

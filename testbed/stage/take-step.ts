@@ -160,6 +160,10 @@ const STEPS: { readonly [Name in Step['step']]: (step: StepOf<Name>, stage: Stag
     say(stage, `deletes ${name}`);
     if (!targetGroups.delete(name)) classic.delete(name);
   },
+  register({ register: id, targetGroup }, stage) {
+    say(stage, `registers ${id} with ${targetGroup}`);
+    stage.cloud.loadBalancers.register(targetGroup, id);
+  },
   deregister({ deregister: id, targetGroup }, { cloud: { loadBalancers } }) {
     for (const balancer of [...loadBalancers.targetGroups.values(), ...loadBalancers.classic.values()]) {
       if (balancer.name === (targetGroup ?? balancer.name)) loadBalancers.deregister(balancer, id);

@@ -2,6 +2,7 @@
 import {
   clip,
   type Ending,
+  FOUND_CLOSED,
   type Instance,
   listSome,
   nameOf,
@@ -15,17 +16,28 @@ import type { Drain, Situation, StepResult } from './types.ts';
 
 /** A heartbeat this recent vouches for the pods' last moments, which spares most drains a call. */
 const RECENT_HEARTBEAT_MS = 5_000;
+const REMEDY = "Look for another tool that completes our hook's actions, and for a hook that timed out or was deleted.";
 
-/** Keeps the names of pods that run. They are dropped only once a heartbeat shows that the action has outlasted them. */
+/**
+ * Keeps the names of pods that run. They are dropped only once a heartbeat shows that the action has outlasted them.
+ * In a crowd that waits for the rest of the decision: if the drain ends there, its completion shows the same.
+ */
 export function trackRunning({ drain, seen, remaining, verdicts, now }: Situation): StepResult {
-  const { running, heartbeatAt = 0 } = drain.state;
+  const { running, heartbeatAt = 0, crowded, groupReady } = drain.state;
   if (!drain.action) return {};
   const stopping = verdicts.filter((verdict) => verdict.do === 'await-exit').map(({ pod }) => pod);
   const names = clip(listSome([...remaining, ...stopping].map(nameOf)), 400);
   const { heartbeat } = seen.answers;
   if (heartbeat?.closed) return { result: heartbeat.closed };
   const isVouchedFor = names || !running || heartbeat || now - heartbeatAt < RECENT_HEARTBEAT_MS;
-  return isVouchedFor ? { state: { running: names } } : { actions: [{ do: 'heartbeat' }] };
+  if (isVouchedFor) return { state: { running: names } };
+  return crowded && groupReady && seen.machineVouches ? { unvouched: true } : { actions: [{ do: 'heartbeat' }] };
+}
+
+/** The cause for the machine, should the completion of a drain that has ended well find its action closed. */
+export function causeIfClosed({ outcome }: Ending, { instanceId, state }: Drain): string | undefined {
+  if (outcome !== 'drained' || !state.running) return undefined;
+  return `${FOUND_CLOSED}, so pods may still have run on ${instanceId} when it was (${state.running}). ${REMEDY}`;
 }
 
 /** Whether a result would pass for harmless, although the instance may have gone because its action was closed. */
@@ -57,7 +69,5 @@ export function outcomeIfClosed({ running, deleted, overridden }: WaitState): No
 export function withClosure(ending: Ending, state: WaitState): Ending {
   if (ending.outcome !== 'stale' || outcomeIfClosed(state) !== 'released-early') return ending;
   const when = state.running ? `while pods still ran (${state.running})` : 'before we could see its pods';
-  const remedy =
-    "Look for another tool that completes our hook's actions, and for a hook that timed out or was deleted.";
-  return { outcome: 'released-early', message: `${ending.message} It was closed ${when}. ${remedy}` };
+  return { outcome: 'released-early', message: `${ending.message} It was closed ${when}. ${REMEDY}` };
 }

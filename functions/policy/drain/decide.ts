@@ -65,7 +65,8 @@ const STEPS: readonly ((situation: Situation) => StepResult)[] = [
 type DrainDecision = Decision<DrainAction> & { readonly verdicts: readonly PodVerdict[]; readonly state: WaitState };
 
 function decisionFor(found: Result | undefined, situation: Situation): Decision<DrainAction> {
-  const { drain, node, meanwhile, announceAt = Infinity } = situation;
+  const { drain, node, meanwhile, announceAt = Infinity, unvouched } = situation;
+  if (unvouched && (found || meanwhile)) return { actions: [{ do: 'heartbeat' }] };
   if (found && 'outcome' in found) return { result: found };
   const waiting = waitingForAll([found, meanwhile]);
   const message = `Node ${node.name} was drained: ${counted(drain.state.evicted, 'pod')} evicted.`;

@@ -1,5 +1,6 @@
 // The steps that hold back every pod of the node. The first to set a gate wins.
 import { type Group, isLaunching, isServing, noted } from '../../model/index.ts';
+import type { GroupNote } from '../../state/notes.ts';
 import type { WaitState } from '../../state/wait.ts';
 import { cutoffOf } from '../deadlines.ts';
 import { modeOf } from './mode.ts';
@@ -11,8 +12,8 @@ import type { Block, Drain, DrainAction, Hold, Situation, StepResult } from './t
 const LONGEST_GROUP_WAIT_MS = 5 * 60_000;
 /** What an empty node keeps of its time, for leaving its load balancers. */
 const LEAVING_SECONDS = 30;
-/** Above this, the launch gate is taken to have seen the group's nodes Ready, which spares a read of each. */
-const LARGE_GROUP = 10;
+/** Above this, a group's Nodes are not read one by one, and the launch gate is taken to have seen them Ready. */
+export const LARGE_GROUP = 10;
 
 /** A gate that is yet to be asked about. That may be slow, so a pod that the deadline calls for goes first. */
 const unchecked = (needs: DrainAction): Hold => ({ reason: { is: 'unchecked' }, until: Infinity, needs });
@@ -65,13 +66,13 @@ export function awaitGroup({ drain, seen, node, gate, remaining, now }: Situatio
   const serves = node.ready && !drain.leavesPool && !drain.comesBack && now < lastStart(LEAVING_SECONDS, drain);
   const wantsReplacement = !drain.renews && !state.hurried && (remaining.length > 0 || serves);
   if (!seen.answers.group) return { gate: unchecked({ do: 'check-group', wantsReplacement }) };
-  const { siblingsCordoned, lacks, at } = seen.answers.group;
-  if (!lacks || !wantsReplacement) return { state: { siblingsCordoned, groupReady: true } };
+  const { lacks, at, ...learned } = seen.answers.group;
+  if (!lacks || !wantsReplacement) return { state: { ...learned, groupReady: true } };
   const limit = (state.cordonedAt ?? drain.startedAt) + (state.pausedMs ?? 0) + LONGEST_GROUP_WAIT_MS;
   const until = remaining.length > 0 ? limit : Math.min(limit, lastStart(LEAVING_SECONDS, drain));
-  if (at < limit) return { state: { siblingsCordoned }, gate: { reason: lacks, until } };
+  if (at < limit) return { state: learned, gate: { reason: lacks, until } };
   const warnings = noted(state.warnings, [`Went on after waiting 5 minutes for ${describeReason(lacks)}.`]);
-  return { state: { siblingsCordoned, groupReady: true, warnings } };
+  return { state: { ...learned, groupReady: true, warnings } };
 }
 
 /** The instances of a group whose Nodes must be read to tell whether it is short of working ones. */
@@ -82,7 +83,7 @@ export function instancesToCheck(group: Group, { launchesAreGated }: Drain): str
 }
 
 /** Why a group is short of working nodes, if it is. `notReady` of the instances that were checked have no Ready Node. */
-export function shortfallOf({ weighted, instances, desired }: Group, notReady: number): Reason | undefined {
+export function shortfallOf({ weighted, instances, desired }: Group, notReady: number): GroupNote['lacks'] {
   // Desired capacity then counts weights or vCPUs, not instances.
   if (weighted) return instances.some(isLaunching) ? { is: 'launching' } : undefined;
   const ready = instances.filter(isServing).length - notReady;

@@ -1,5 +1,6 @@
 // What the rest of the code may ask of a drain's policy.
 export * from './closure.ts';
+export * from './crowd.ts';
 export * from './decide.ts';
 export * from './faults.ts';
 export * from './forecast.ts';

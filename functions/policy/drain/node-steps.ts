@@ -54,7 +54,11 @@ export function cordonNode(situation: Situation): StepResult {
   if (isUndone) return { result: { waitingFor: `node ${node.name} to be cordoned again`, recheckAt: now } };
   if (state.cordonedAt === undefined) {
     const earlier = isAdopted(drain) && !cordon.changed ? annotatedTime(node, ANNOTATIONS.cordoned) : undefined;
-    return { state: { cordonedAt: Math.min(Math.max(earlier ?? now, startedAt), now) } };
+    // Another drain has been here first, so there may be many.
+    const company = drain.comesInCrowds &&
+      !cordon.changed &&
+      ANNOTATIONS.cordoned in node.annotations && { crowded: true };
+    return { state: { cordonedAt: Math.min(Math.max(earlier ?? now, startedAt), now), ...company } };
   }
   // The pods that landed while someone had uncordoned it did not come in spite of a cordon.
   return cordon.changed && state.cordonedAt < cordon.at ? { state: { cordonedAt: cordon.at, returningSince: {} } } : {};

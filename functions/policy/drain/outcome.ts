@@ -10,7 +10,7 @@ import {
 import { endedState, waitingState } from '../../state/execution.ts';
 import type { WaitState } from '../../state/wait.ts';
 import { atDeadline, cutoffOf, hastenedAfter, waitSeconds } from '../deadlines.ts';
-import { outcomeIfClosed, withClosure } from './closure.ts';
+import { causeIfClosed, outcomeIfClosed, withClosure } from './closure.ts';
 import { keepsInstance, retentionAskedBy } from './mode.ts';
 import { giveUpAt } from './timing.ts';
 import type { Drain } from './types.ts';
@@ -62,7 +62,9 @@ export function concludeDrain(input: State, drain: Drain, found: Result, now: nu
   const wasOpen = state.heartbeatAt !== undefined || state.missed || lambdaFailed;
   if ('outcome' in result) {
     const ending = withRetention(withOverrides(wasOpen ? withClosure(result, state) : result, state), drain);
-    return endedState(input, drain, { ...ending, ...counts }, result.outcome === 'stale');
+    const ended = endedState(input, drain, { ...ending, ...counts }, result.outcome === 'stale');
+    const unvouched = causeIfClosed(ending, drain);
+    return unvouched ? { ...ended, next: { ...ended.next, unvouched } } : ended;
   }
   const seconds = waitSeconds(drain, now, result.recheckAt, jitter);
   const nextPassAt = now + seconds * 1000;

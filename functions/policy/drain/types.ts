@@ -40,6 +40,8 @@ export interface Drain extends Wait {
 export interface Start {
   /** Absent when the instance has none. */
   readonly node?: Node;
+  /** The machine fails the execution if its completion finds the action closed, where a pass asks it to. */
+  readonly machineVouches?: boolean;
   /** Absent when EC2 was not asked, failed, or does not know it. */
   readonly instance?: Instance;
   readonly ec2Failed?: boolean;
@@ -107,7 +109,7 @@ export interface DeploymentRead {
 export interface Answers {
   readonly cordon: { readonly changed: boolean; readonly closed?: Ending; readonly refused?: string };
   readonly heartbeat: { readonly closed?: Ending };
-  readonly group: { readonly siblingsCordoned: boolean; readonly lacks?: Reason };
+  readonly group: { readonly siblingsCordoned: boolean; readonly lacks?: Reason; readonly crowded?: boolean };
   readonly beforeDrain: { readonly notDone?: string };
   readonly afterDrain: { readonly notDone?: string };
   /** Where a pod could move to. */
@@ -239,10 +241,14 @@ export interface Situation {
   readonly announceAt?: number;
   /** A wait that runs beside the others. */
   readonly meanwhile?: Waiting;
+  /** The pods have gone, and no heartbeat has shown yet that the action outlasted them. */
+  readonly unvouched?: boolean;
 }
 
 /** What a step adds. With actions, a result or a fault, the decision ends there. */
-export type StepResult = Partial<Pick<Situation, 'remaining' | 'verdicts' | 'gate' | 'meanwhile' | 'announceAt'>> & {
+export type StepResult = Partial<
+  Pick<Situation, 'remaining' | 'verdicts' | 'gate' | 'meanwhile' | 'announceAt' | 'unvouched'>
+> & {
   readonly state?: Partial<WaitState>;
   readonly actions?: readonly DrainAction[];
   readonly result?: Result;

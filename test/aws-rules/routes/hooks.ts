@@ -150,6 +150,22 @@ export const HOOK_ROUTES = [
     gaveUp: 'unverified',
     rounds: 10,
   }),
+  ...[
+    ['finds the action closed', [CLOSED], fails('drain', 'released-early', 'Pods ran.')],
+    ['is throttled, and then finds it closed', [THROTTLED, CLOSED], fails('drain', 'released-early', 'Pods ran.')],
+    ['may have worked, and then finds it closed', [HUNG, CLOSED], succeeds('drain', 'drained')],
+    ['is accepted', [ACCEPTED], succeeds('drain', 'drained')],
+  ].map(([what, CompleteLifecycleAction, end]) => ({
+    title: `drain tells whether its action outlasted the pods by a completion that ${what}`,
+    machine: 'intake',
+    input: hookEvent('terminate'),
+    script: {
+      Invoke: [ended('drained', true, { next: { done: true, succeeded: true, unvouched: 'Pods ran.' } })],
+      CompleteLifecycleAction,
+    },
+    ends: [succeeds('intake'), end],
+    calls: { CompleteLifecycleAction: times(CompleteLifecycleAction.length, completion(BY_TOKEN)) },
+  })),
   {
     title: "drain goes on past its count-down while it cannot read a rotation's tag, and while that says so",
     machine: 'intake',

@@ -18,9 +18,11 @@ expect:
   targets:
     - { where: { instance: { not: i-99 } }, count: 60, each: { drainedAt: { min: 300 } } }
   requests:
-    # Each node looks once in each of the other 97.
-    - { where: { operation: DescribeTargetHealth, target: { contains: other }, status: 200 }, count: 1940 }
-    # Of about 3,000 calls.
-    - { where: { service: elb, status: 400 }, count: { min: 1, max: 400 } }
+    # One search serves them all, or two if some come late.
+    - {
+        where: { operation: DescribeTargetHealth, target: { contains: other }, status: 200 },
+        count: { min: 97, max: 291 },
+      }
+    - { where: { service: elb }, count: { max: 700 } }
   executions:
     - { where: { machine: drain }, count: 20, each: { status: SUCCEEDED, output: { outcome: drained } } }
