@@ -8,7 +8,7 @@ import type { SearchNote } from '../state/notes.ts';
 import type { Observer } from './observer.ts';
 
 /** In a crowd, the time between a claim and the search, in which the others get their label. */
-const GATHER_MS = 5_000;
+const GATHER_MS = 10_000;
 /** Keeps a note small. The rest are covered by the next search. */
 const MOST_COVERED = 500;
 

@@ -39,6 +39,8 @@ export interface Wait {
   readonly startedAt: number;
   /** How long the settings let it last. */
   readonly allowedSeconds: number;
+  /** The instance survives: it goes to the warm pool, or gets a new root volume. */
+  readonly comesBack?: boolean;
   /** It may be one of hundreds that begin at once, and so is sparing with its first calls. */
   readonly comesInCrowds?: boolean;
   /** The code that acts replaces it as it goes, so that a fault loses nothing. The policy only reads it. */
@@ -86,8 +88,16 @@ function longestSilenceSeconds({ state }: Wait): number {
   return (state.hook?.heartbeatSeconds ?? HEARTBEAT_TIMEOUT_SECONDS) / 3;
 }
 
-/** A heartbeat is also how we learn that someone else has closed the action, so one is due every minute. */
-export function isHeartbeatDue(wait: Wait, now: number, maxAgeMs = 60_000): boolean {
+/**
+ * A heartbeat is also how we learn that someone else has closed the action, so one is due every minute. A crowd would
+ * use up the account's limit with those, and can do with fewer unless its instances will serve again.
+ */
+function heartbeatEveryMs({ state, comesBack }: Wait): number {
+  return state.crowded && state.hook && !comesBack ? 5 * 60_000 : 60_000;
+}
+
+/** Whether a heartbeat is due, or the last is older than `maxAgeMs`. */
+export function isHeartbeatDue(wait: Wait, now: number, maxAgeMs = heartbeatEveryMs(wait)): boolean {
   const { heartbeatAt } = wait.state;
   if (heartbeatAt === undefined) return true;
   return now < cutoffOf(wait) && now - heartbeatAt >= Math.min(maxAgeMs, longestSilenceSeconds(wait) * 1000);

@@ -39,8 +39,8 @@ export async function runPass<Found, Next>({ startedAt, endsAt }: Invocation, pa
     // The error itself holds the server's whole reply.
     const reason = describeError(error);
     logger.warn('The pass failed', { reason });
-    // The next pass connects afresh, unless the server is only busy.
-    if (!hasCode(error, 429)) disconnect();
+    // The next pass connects afresh, unless the server is only busy or was not the one to fail.
+    if (error instanceof ClusterError && !hasCode(error, 429)) disconnect();
     cluster = undefined;
     return pass.afterFault({ reason, ofCluster: error instanceof ClusterError }, Date.now());
   });

@@ -1,7 +1,7 @@
 // biome-ignore-all format: tables
 import { describe, expect, test } from 'vitest';
 import { seedState } from '../../functions/model/index.ts';
-import { waitSeconds, watchLimit } from '../../functions/policy/deadlines.ts';
+import { isHeartbeatDue, waitSeconds, watchLimit } from '../../functions/policy/deadlines.ts';
 import { concludeDrain, decideSearch, groupNoteFor, nextPollAt, sharesSearch } from '../../functions/policy/drain/index.ts';
 import { aDrain, aNode, annotated, at, checkPass, pod, T0 } from '../support/drain.ts';
 
@@ -88,6 +88,16 @@ test.each([
   ['at once on the way to the warm pool', aDrain({}, { crowded: true }, { comesBack: true }), 30, 30],
 ])('load balancers are polled again %s', (_title, drain, seconds, next) => {
   expect(nextPollAt(drain, T0, at(seconds))).toBe(at(next));
+});
+
+test.each([
+  ['5 minutes', 1800, {}, 300],
+  ['a third of a shorter timeout', 600, {}, 200],
+  ['a minute while the timeout is unknown', undefined, {}, 60],
+  ['a minute if the instance will serve again', 1800, { comesBack: true }, 60],
+])("a crowd's heartbeat is due after %s", (_title, heartbeatSeconds, fields, seconds) => {
+  const drain = aDrain({}, { crowded: true, hook: heartbeatSeconds && { heartbeatSeconds, globalSeconds: 60_000 } }, fields);
+  expect([seconds - 0.001, seconds].map((it) => isHeartbeatDue(drain, at(it)))).toEqual([false, true]);
 });
 
 describe('the next pass', () => {

@@ -23,11 +23,11 @@ const NODE_PADDING = 'x'.repeat(10_000);
 const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
 /** Many nodes terminate at once. Their pods would rather move to one another's nodes, so a late cordon shows. */
-export function massTermination(leaving: number, nodes: number): Scenario {
+export function massTermination(leaving: number, nodes: number, podsEach = PODS_A_NODE): Scenario {
   const matchExpressions = Object.keys(LEAVING).map((key) => ({ key, operator: 'Exists' }));
   const preferred = [{ weight: 100, preference: { matchExpressions } }];
   const affinity = { nodeAffinity: { preferredDuringSchedulingIgnoredDuringExecution: preferred } };
-  const apps = range(PODS_A_NODE).map((index) => ({
+  const apps = range(podsEach).map((index) => ({
     app: `app-${index}`,
     pods: template(`app-${index}`, 2, { affinity }),
   }));
@@ -41,7 +41,7 @@ export function massTermination(leaving: number, nodes: number): Scenario {
     timeline: [{ at: 0, fault: 'autoscaling', mode: 'throttle', rate: RATE }, terminate(leaving)],
     expect: {
       actions: [{ count: leaving }],
-      pods: [{ where: { signalledBy: 'eviction' }, count: { min: leaving * PODS_A_NODE } }],
+      pods: [{ where: { signalledBy: 'eviction' }, count: { min: leaving * podsEach } }],
     },
   });
 }

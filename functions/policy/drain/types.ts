@@ -24,8 +24,6 @@ export interface Drain extends Wait {
   readonly kind: 'hook' | 'spot' | 'warming' | 'rotation';
   readonly settings: DrainSettings;
   readonly userSteps: UserSteps;
-  /** The instance survives: it goes to the warm pool, or gets a new root volume. */
-  readonly comesBack?: boolean;
   /** The instance is leaving the warm pool. */
   readonly leavesPool?: boolean;
   /** It gets a new root volume, so no other instance replaces it. */
