@@ -6,8 +6,11 @@ import { defineConfig } from 'vitest/config';
 const lanes = Math.min(availableParallelism(), 4);
 const withControlPlane = { testTimeout: 240_000, isolate: false };
 const scenarios = { include: ['test/scenarios.test.ts'], ...withControlPlane };
+const args = process.argv.slice(3);
 // Vitest runs every project that it is given, so these exist only when they are asked for by name.
-const wants = (name) => new RegExp(`--project[= ]${name}\\b`).test(process.argv.join(' '));
+const wants = (name) => new RegExp(`--project[= ]${name}\\b`).test(args.join(' '));
+/** Whoever picks tests by project, title or file picks from all but the longest. */
+const isPicking = args.some((arg) => /^(--project|-t|--testNamePattern|[^-])/.test(arg));
 const long = {
   ...scenarios,
   include: [...scenarios.include, 'test/long/*.test.ts'],
@@ -16,7 +19,7 @@ const long = {
   testTimeout: 1200_000,
 };
 
-/** What is run on other versions of Kubernetes. Vitest would pass over a file that has gone, so each is looked for. */
+/** The files that stand for the rest. Vitest would pass over one that has gone, so each is looked for. */
 function sample() {
   const inTests = (file) => new URL(`test/${file}`, import.meta.url);
   const files = readFileSync(inTests('sample.txt'), 'utf8').match(/^[^#\s]\S*/gm) ?? [];
@@ -24,26 +27,28 @@ function sample() {
   if (missing.length > 0) throw new Error(`test/sample.txt names what does not exist: ${missing.join(', ')}`);
   const only = files.filter((file) => file.startsWith('scenarios/')).map((file) => file.replace('scenarios/', ''));
   const tests = files.filter((file) => file.endsWith('.test.ts')).map((file) => `test/${file}`);
-  return {
-    ...scenarios,
-    include: [...scenarios.include, ...tests],
-    name: 'sample',
-    provide: { lane: 0, lanes: 1, only },
-  };
+  return { only, tests };
 }
 
+/** The projects that share some scenarios. The first also runs `tests`. */
+function dealt(name, count, { only, tests = [] } = {}) {
+  return Array.from({ length: count }, (_, lane) => ({
+    ...scenarios,
+    include: [...scenarios.include, ...(lane === 0 ? tests : [])],
+    name: `${name}-${lane + 1}`,
+    provide: { lane, lanes: count, long: false, ...(only && { only }) },
+  }));
+}
+
+const unit = { name: 'unit', include: ['test/{unit,policy,template}/*.test.ts'], testTimeout: 120_000 };
+const testbed = { name: 'testbed', include: ['test/testbed/*.test.ts'], ...withControlPlane };
+const projects = [
+  unit,
+  ...(isPicking ? [testbed, ...dealt('scenarios', lanes)] : dealt('sample', lanes, sample())),
+  ...(wants('long') ? [long] : []),
+  ...(wants('sample') ? [{ ...dealt('sample', 1, sample())[0], name: 'sample' }] : []),
+];
+
 export default defineConfig({
-  test: {
-    maxWorkers: lanes,
-    env: { POWERTOOLS_LOG_LEVEL: 'SILENT' },
-    projects: [
-      { test: { name: 'unit', include: ['test/{unit,policy,template}/*.test.ts'], testTimeout: 120_000 } },
-      { test: { name: 'testbed', include: ['test/testbed/*.test.ts'], ...withControlPlane } },
-      ...Array.from({ length: lanes }, (_, lane) => ({
-        test: { ...scenarios, name: `scenarios-${lane + 1}`, provide: { lane, lanes, long: false } },
-      })),
-      ...(wants('long') ? [{ test: long }] : []),
-      ...(wants('sample') ? [{ test: sample() }] : []),
-    ],
-  },
+  test: { maxWorkers: lanes, env: { POWERTOOLS_LOG_LEVEL: 'SILENT' }, projects: projects.map((test) => ({ test })) },
 });

@@ -22,7 +22,11 @@ const TASKS = {
   start: { controlPlane: true, build: true, command: [join(ROOT, 'testbed/cli.ts')], cwd: process.env.INIT_CWD },
   node: { controlPlane: true, build: true, command: [], cwd: process.env.INIT_CWD },
   test: { controlPlane: true, build: true, command: vitest() },
-  'test:long': { controlPlane: true, build: true, command: vitest('--project', 'long') },
+  'test:long': {
+    controlPlane: true,
+    build: true,
+    command: vitest('--project=long', '--project=scenarios-*', '--project=testbed'),
+  },
   chaos: { controlPlane: true, build: true, command: [join(ROOT, 'testbed/chaos/cli.ts')] },
   model: { command: [join(ROOT, 'testbed/model/cli.ts')] },
   bench: { ...bench('speed'), programs: ['kubectl'] },

@@ -80,7 +80,7 @@ type Context = Scope & { readonly drain: Drain; readonly observer: Observer; rea
 /** The answer in another drain's note, if there is one to go by. */
 async function fromNotes({ drain, cluster }: Context): Promise<Answers['group'] | undefined> {
   const nodes = await cluster.nodes.labelled(ANNOTATIONS.groupNote).catch(() => []);
-  const note = groupNoteFor(drain, nodes, Date.now());
+  const note = groupNoteFor(drain, nodes, Date.now(), Math.random());
   return note && { siblingsCordoned: note.lacks?.is !== 'siblings', lacks: note.lacks };
 }
 
@@ -94,7 +94,7 @@ export async function checkGroup(wanted: boolean, context: Context): Promise<Ans
   const noted = crowded && (await fromNotes(context));
   if (noted) return noted;
 
-  const about = { group: drain.group, at: Date.now(), withPool: drain.comesBack };
+  const about = { group: drain.group, at: Date.now(), withPool: drain.comesBack, leaving: 0 };
   const tell = async (note?: GroupNote): Promise<void> => {
     if (!crowded || !wanted) return;
     const written = observer.change((node) => leaveNote(node, ANNOTATIONS.groupNote, note));
@@ -107,6 +107,7 @@ export async function checkGroup(wanted: boolean, context: Context): Promise<Ans
     if (!siblingsCordoned || crowded) {
       const ids = await leavingSiblings(group, drain, signal);
       crowded = ids.size >= CROWD;
+      about.leaving = ids.size;
       if (!crowded && drain.state.hookDueAt) await learnHook(drain, now, signal);
       const begin = (): Promise<void> => tell({ ...about, lacks: { is: 'siblings' } });
       siblingsCordoned = ids.size === 0 || (await cordonAll(ids, now, context, begin));

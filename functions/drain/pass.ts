@@ -140,10 +140,10 @@ export function drainPass({ step, state: input, vouches }: PassRequest, invocati
     const foreign = !drain.action && !drain.state.spot && (await claimSpot(drain, signal));
     if (foreign) return foreign;
     const yielding = abortWithin(patienceMs(drain, startedAt), signal);
-    const [closed, fromEc2] = await Promise.all([
-      keepOpen(drain, startedAt, yielding),
-      askEc2(drain, startedAt, yielding),
-    ]);
+    const beat = keepOpen(drain, startedAt, yielding);
+    // The pass ends where a first heartbeat fails, and in a crowd most do, so EC2 is not asked until then.
+    if (drain.state.heartbeatAt === undefined) await beat;
+    const [closed, fromEc2] = await Promise.all([beat, askEc2(drain, startedAt, yielding)]);
     ec2 = fromEc2;
     if (closed) {
       amendState(drain, afterClosing(drain.state, ec2.instance));

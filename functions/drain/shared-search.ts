@@ -29,8 +29,13 @@ export async function shareSearch(searcher: Searcher): Promise<readonly string[]
   const { cluster, observer, drain, since, by } = searcher;
   const write = (note?: SearchNote): Promise<void> =>
     observer.change((node) => leaveNote(node, ANNOTATIONS.searchNote, note));
-  const decide = async () =>
-    decideSearch(drain, await cluster.nodes.labelled(ANNOTATIONS.searchNote), since, Date.now());
+  const decide = async () => {
+    // The list may not show our own last note yet.
+    const others = (await cluster.nodes.labelled(ANNOTATIONS.searchNote)).filter(
+      ({ uid }) => uid !== observer.node?.uid,
+    );
+    return decideSearch(drain, others.concat(observer.node ?? []), since, Date.now());
+  };
 
   let step = await decide();
   if (step.do === 'claim') {

@@ -23,10 +23,10 @@ export class NodeClient {
     return listAll({ what: 'nodes', path: PATH, query, fetch: (page) => this.#core.listNode(page), read: toNode });
   }
 
-  /** The Nodes on which a label is "true". */
-  async labelled(key: string): Promise<readonly Node[]> {
-    const [query, fetch] = [{ labelSelector: `${key}=true` }, (page: object) => this.#core.listNode(page)];
-    return (await listAll({ what: 'nodes', path: PATH, query, fetch, read: toNode })).items;
+  /** The Nodes on which a label is "true", from the server's cache, which spares etcd a read of all Nodes. */
+  async labelled(key: string): Promise<Node[]> {
+    const list = this.#core.listNode({ labelSelector: `${key}=true`, resourceVersion: '0' });
+    return (await request('Listing nodes', list)).items.map(toNode);
   }
 
   /** Whichever Node has a name now. */

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { createInterface } from 'node:readline';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { WatchEvent } from '../model/index.ts';
 import type { Connection } from './connection.ts';
 
@@ -51,6 +52,8 @@ export class Watcher implements Disposable {
       clearTimeout(timer);
     }
     if (!this.#changed) return this.#broken ? 'broken' : 'timeout';
+    // A decision weighs every pod, so it is made once for all the events that have arrived by now.
+    await nextTurn();
     this.#changed = false;
     return 'changed';
   }

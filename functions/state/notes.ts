@@ -6,6 +6,8 @@ import { flag, stored, text } from './fields.ts';
 export const groupNoteSchema = stored({
   group: z.string(),
   at: z.number(),
+  /** How many other instances were leaving. */
+  leaving: z.number(),
   /** That goes for those on their way to the warm pool too. */
   withPool: flag,
   lacks: z.optional(

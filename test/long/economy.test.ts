@@ -32,6 +32,16 @@ test('no pod moves twice when nodes terminate at once while Auto Scaling throttl
   expect(pods.filter(({ signalledAt }) => signalledAt !== null)).toHaveLength(60);
 });
 
+test('20 nodes at once under a limit of 10 calls a second are throttled a few times each, and no more', async ({
+  signal,
+}) => {
+  const report = await runCleanly(massTermination(20, 24, 1), { rig, signal });
+  const calls = requestsTo(report, 'autoscaling');
+  expect(calls.filter(({ status }) => status === 400).length).toBeLessThanOrEqual(5 * 20);
+  expect(calls.filter(({ operation, status }) => /Heartbeat/.test(operation) && status === 200)).toHaveLength(20);
+  expect(report.pods.filter(({ signalledAt }) => signalledAt !== null)).toHaveLength(20);
+});
+
 test('250 pods with long names, of 125 owners and under 25 budgets, keep the state under 16 KB', async ({ signal }) => {
   const { executions, pods } = await runScenario(fullNode(25), { rig, signal });
   expect(pods.filter(({ ended }) => ended === 'exited')).toHaveLength(250);

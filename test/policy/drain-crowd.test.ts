@@ -9,7 +9,7 @@ const HOOK = { comesInCrowds: true };
 const noting = (key, note, uid = 'other') => aNode({ uid, ...annotated(key, typeof note === 'string' ? note : JSON.stringify(note)) });
 
 describe("another drain's note on the group, at 20 s,", () => {
-  const fine = (seconds, more) => ({ group: 'workers', at: at(seconds), ...more });
+  const fine = (seconds, more) => ({ group: 'workers', at: at(seconds), leaving: 0, ...more });
   const cordoning = (seconds) => fine(seconds, { lacks: { is: 'siblings' } });
   const short = fine(19, { lacks: { is: 'capacity', ready: 1, desired: 2 } });
 
@@ -18,6 +18,8 @@ describe("another drain's note on the group, at 20 s,", () => {
     ['passes on a lack of capacity', [short], {}, 0],
     ['yields to a later one', [fine(16), short], {}, 1],
     ['expires after 5 s', [fine(15)], {}, undefined],
+    ['lasts longer in a large crowd', [fine(13.001, { leaving: 100 })], {}, 0],
+    ['lasts only so much longer', [fine(13, { leaving: 100 }), fine(5, { leaving: 5000 })], {}, undefined],
     ['is left 15 s to cordon the others', [cordoning(5.001)], {}, 0],
     ['is left no longer', [cordoning(5)], {}, undefined],
     ['that is still cordoning yields to one that has done so', [cordoning(19), fine(18)], {}, 1],
@@ -29,7 +31,7 @@ describe("another drain's note on the group, at 20 s,", () => {
     ['is passed over when it has been spoiled', ['{', '"text"', fine(19, { lacks: { is: 'new' } }), fine(17)], {}, 3],
   ])('%s', (_title, notes, fields, index) => {
     const nodes = notes.map((note) => noting('group-note', note));
-    expect(groupNoteFor(aDrain({}, {}, fields), nodes, at(20))).toEqual(notes[index]);
+    expect(groupNoteFor(aDrain({}, {}, fields), nodes, at(20), 0.5)).toEqual(notes[index]);
   });
 });
 

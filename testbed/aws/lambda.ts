@@ -13,6 +13,8 @@ import { type UserFunction, type UserFunctionSpec, userFunction } from './user-f
 
 /** In Lambda each cold start has a CPU of its own. Here hundreds at once would starve one another until all timed out. */
 const MOST_STARTING = Math.max(4, availableParallelism());
+/** Busy functions do not slow AWS down. Sandboxes beyond these get a low priority, or they would starve the stand-in. */
+const MOST_EQUAL = 16;
 const QUEUE_POLL_MS = 50;
 
 /** The properties of an AWS::Lambda::Permission. */
@@ -157,7 +159,12 @@ export class Lambda implements Participant, AsyncDisposable {
   }
 
   #start(deployed: DeployedFunction): Sandbox {
-    const sandbox = new Sandbox(deployed, this.#iam.openSession(deployed.roleArn), this.#host);
+    const sandbox = new Sandbox(
+      deployed,
+      this.#iam.openSession(deployed.roleArn),
+      this.#host,
+      this.#sandboxes.size >= MOST_EQUAL,
+    );
     this.#sandboxes.add(sandbox);
     return sandbox;
   }

@@ -6,6 +6,8 @@ export interface SandboxData {
   readonly compileCache?: string;
   readonly moduleUrl: string;
   readonly exportName: string;
+  /** It yields the CPU to the stand-in and the control plane. */
+  readonly yields: boolean;
 }
 
 export type ToWorker =

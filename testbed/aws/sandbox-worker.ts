@@ -2,12 +2,15 @@
 import { subscribe } from 'node:diagnostics_channel';
 import type { ClientRequest } from 'node:http';
 import { enableCompileCache, flushCompileCache } from 'node:module';
+import { constants, setPriority } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Clock } from '../time/clock.ts';
 import type { FromWorker, SandboxData, ToWorker } from './sandbox-protocol.ts';
 
-const { clock: buffer, compileCache, moduleUrl, exportName }: SandboxData = workerData;
+const { clock: buffer, compileCache, moduleUrl, exportName, yields }: SandboxData = workerData;
+// Only on Linux does a thread have a priority of its own.
+if (yields && process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW);
 if (compileCache) enableCompileCache(compileCache);
 const clock = new Clock(buffer);
 clock.install();

@@ -75,14 +75,20 @@ export class Sandbox implements Participant {
   #probe?: PromiseWithResolvers<Probe | undefined>;
   #lastVersion = -1;
 
-  constructor(deployed: DeployedFunction, session: Session, host: SandboxHost) {
+  constructor(deployed: DeployedFunction, session: Session, host: SandboxHost, yields = false) {
     this.deployed = deployed;
     this.#session = session;
     this.#host = host;
     const { moduleUrl, exportName } = deployed;
     this.#worker = new Worker(runtimeCode(), {
       eval: true,
-      workerData: { clock: host.clock, compileCache: host.compileCache, moduleUrl, exportName } satisfies SandboxData,
+      workerData: {
+        clock: host.clock,
+        compileCache: host.compileCache,
+        moduleUrl,
+        exportName,
+        yields,
+      } satisfies SandboxData,
       env: environmentOf(deployed, session, host),
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: deployed.memoryMb },

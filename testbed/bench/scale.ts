@@ -8,9 +8,11 @@ import { type Benchmark, drainSeconds, type Row, requestsTo, rounded, runCleanly
 import { DRAINER, Meter } from './meter.ts';
 
 const NODES = 1000;
+/** With more, two cores move pods more slowly than Auto Scaling answers, and the run measures those. */
+const PODS_EACH = 2;
 const METERED = 10;
 /** A sandbox takes 45 MB here. More than these are started as they are needed. */
-const MOST_WARM = 100;
+const MOST_WARM = 50;
 const BALANCERS = join(import.meta.dirname, '../../test/scenarios/long/shares-the-load-balancer-api.yaml');
 
 const wasThrottled = ({ status }: RequestRecord): boolean => status === 400;
@@ -22,7 +24,7 @@ async function atOnce(leaving: number, nodes: number, options: RunOptions): Prom
   // In Lambda each cold start has a CPU of its own. Here hundreds would share a few, and time out.
   const warm = { name: DRAINER, count: Math.min(leaving, MOST_WARM) };
   const meter = new Meter(Math.ceil(warm.count / METERED));
-  const report = await runCleanly(massTermination(leaving, nodes), { ...options, ...meter.options, warm });
+  const report = await runCleanly(massTermination(leaving, nodes, PODS_EACH), { ...options, ...meter.options, warm });
   const autoScaling = requestsTo(report, 'autoscaling');
   const moved = report.pods.filter(({ signalledAt }) => signalledAt !== null);
   const each = (count: number): number => rounded(count / leaving);

@@ -11,6 +11,8 @@ import type { Drain } from './types.ts';
 export const CROWD = 5;
 /** A node that begins to leave after a note is not cordoned by it, so a note soon expires. */
 const GROUP_NOTE_MS = 5_000;
+/** A large crowd's takes long to renew, so it lasts longer by chance, and the crowd does not renew it all at once. */
+const LONGER_MS = { each: 40, most: 20_000 };
 /** How long a drain that says it is cordoning the others is left to it. */
 const CORDONING_MS = 15_000;
 /** Up to this many target groups, to ask them all is as quick as to share a search. */
@@ -29,15 +31,18 @@ const SKEW_MS = 1_000;
 
 const isWithin = (at: number, ms: number, now: number): boolean => at > now - ms && at <= now + SKEW_MS;
 
-/** The note that stands in for a drain's own read of its group, if one does. */
-export function groupNoteFor(drain: Drain, nodes: readonly Node[], now: number): GroupNote | undefined {
+/** The note that stands in for a drain's own read of its group, if one does. `jitter` is a random number below 1. */
+export function groupNoteFor(drain: Drain, nodes: readonly Node[], now: number, jitter: number): GroupNote | undefined {
   const isCordoning = ({ lacks }: GroupNote): boolean => lacks?.is === 'siblings';
+  const lifeOf = (note: GroupNote): number =>
+    (isCordoning(note) ? CORDONING_MS : GROUP_NOTE_MS) +
+    jitter * Math.min(note.leaving * LONGER_MS.each, LONGER_MS.most);
   const notes = nodes
     .flatMap(({ annotations }) => parseJson(groupNoteSchema, annotations[ANNOTATIONS.groupNote]) ?? [])
     .filter(
       ({ group, withPool, at }) => group === drain.group && (withPool || !drain.comesBack) && isSinceStart(at, drain),
     )
-    .filter((note) => isWithin(note.at, isCordoning(note) ? CORDONING_MS : GROUP_NOTE_MS, now))
+    .filter((note) => isWithin(note.at, lifeOf(note), now))
     .sort((a, b) => b.at - a.at);
   return notes.find((note) => !isCordoning(note)) ?? notes[0];
 }

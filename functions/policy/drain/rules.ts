@@ -55,7 +55,7 @@ export function settingsFor(pod: Subject | undefined, settings: DrainSettings): 
 
 /** The name of a rule, if it sets a key of the config. */
 export function setterOf(key: string | undefined, rule: WorkloadSettings | undefined): string | undefined {
-  const field = new Map(Object.entries(FIELDS)).get(key ?? '');
+  const field = rule && new Map(Object.entries(FIELDS)).get(key ?? '');
   return field && rule?.[field] !== undefined ? rule.name : undefined;
 }
 
