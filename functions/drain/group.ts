@@ -78,9 +78,9 @@ async function countNotReady(ids: string[], { state }: Drain, { cluster, signal 
 type Context = Scope & { readonly drain: Drain; readonly observer: Observer; readonly now: number };
 
 /** The answer in another drain's note, if there is one to go by. */
-async function fromNotes({ drain, cluster }: Context): Promise<Answers['group'] | undefined> {
+async function fromNotes({ drain, cluster, now }: Context): Promise<Answers['group'] | undefined> {
   const nodes = await cluster.nodes.labelled(ANNOTATIONS.groupNote).catch(() => []);
-  const note = groupNoteFor(drain, nodes, Date.now(), Math.random());
+  const note = groupNoteFor(drain, nodes, now, Math.random());
   return note && { siblingsCordoned: note.lacks?.is !== 'siblings', lacks: note.lacks };
 }
 
@@ -94,7 +94,7 @@ export async function checkGroup(wanted: boolean, context: Context): Promise<Ans
   const noted = crowded && (await fromNotes(context));
   if (noted) return noted;
 
-  const about = { group: drain.group, at: Date.now(), withPool: drain.comesBack, leaving: 0 };
+  const about = { group: drain.group, at: now, withPool: drain.comesBack, leaving: 0 };
   const tell = async (note?: GroupNote): Promise<void> => {
     if (!crowded || !wanted) return;
     const written = observer.change((node) => leaveNote(node, ANNOTATIONS.groupNote, note));

@@ -105,7 +105,7 @@ async function candidates(api: Api, departure: Departure): Promise<readonly stri
     await askEach(await listAll(), note, note.found, ask, departure);
   };
   try {
-    const found = await shareSearch({ ...board, drain, since: progress.startedAt, by, search: searchForAll });
+    const found = await shareSearch({ ...board, drain, since: progress.startedAt, by, now, search: searchForAll });
     progress.shortlist = found && [...found];
     // It has made no call for a while, so its last one that failed says nothing of the next.
     if (departure.follows) progress.failingSince = undefined;
@@ -168,7 +168,7 @@ export async function deregister(
   const isOver = (): boolean =>
     progress.searched && (progress.holding.length === 0 || modeOf(drain).loadBalancers === 'at-once');
   const wait = (what: string, until: number): Waiting => {
-    const nextStepAt = departure.follows ? Date.now() + AWAIT_SEARCH_MS : Math.max(now, progress.notBefore);
+    const nextStepAt = departure.follows ? now + AWAIT_SEARCH_MS : Math.max(now, progress.notBefore);
     // Any fault but throttling is tried again at the drain's usual pace.
     const recheckAt =
       progress.searched || (progress.failingSince && progress.notBefore <= now) ? until : Math.min(nextStepAt, until);

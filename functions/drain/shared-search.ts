@@ -20,6 +20,7 @@ interface Searcher extends Board {
   readonly drain: Drain;
   readonly since: number;
   readonly by: number;
+  readonly now: number;
   /** Goes on with a search for as long as the pass allows, and updates it in place. */
   search(note: SearchNote): Promise<void>;
 }
@@ -27,6 +28,8 @@ interface Searcher extends Board {
 /** Resolves with the target groups that may hold the instance, or undefined until those are known. */
 export async function shareSearch(searcher: Searcher): Promise<readonly string[] | undefined> {
   const { cluster, observer, drain, since, by } = searcher;
+  // It may lag, which makes a note seem older than it is, and never newer.
+  let { now } = searcher;
   const write = (note?: SearchNote): Promise<void> =>
     observer.change((node) => leaveNote(node, ANNOTATIONS.searchNote, note));
   const decide = async () => {
@@ -34,14 +37,15 @@ export async function shareSearch(searcher: Searcher): Promise<readonly string[]
     const others = (await cluster.nodes.labelled(ANNOTATIONS.searchNote)).filter(
       ({ uid }) => uid !== observer.node?.uid,
     );
-    return decideSearch(drain, others.concat(observer.node ?? []), since, Date.now());
+    return decideSearch(drain, others.concat(observer.node ?? []), since, now);
   };
 
   let step = await decide();
   if (step.do === 'claim') {
-    const at = Date.now();
-    await write({ vpcId: drain.state.vpcId, claimedAt: at, at, searchedTo: '', searched: false, found: [] });
-    if (drain.state.crowded) await sleep(Math.min(GATHER_MS, by - at));
+    await write({ vpcId: drain.state.vpcId, claimedAt: now, at: now, searchedTo: '', searched: false, found: [] });
+    const gatherMs = drain.state.crowded ? Math.max(0, Math.min(GATHER_MS, by - now)) : 0;
+    await sleep(gatherMs);
+    now += gatherMs;
     step = await decide();
   }
   if (step.do === 'use') return step.found;
@@ -50,10 +54,9 @@ export async function shareSearch(searcher: Searcher): Promise<readonly string[]
 
   const { note } = step;
   if (!note.covers) {
-    const at = Date.now();
     const excluded = await cluster.nodes.labelled(EXCLUSION_LABEL);
     const ids = new Set([drain.instanceId, ...excluded.flatMap(({ instanceId }) => instanceId ?? [])]);
-    note.covers = { instances: [...ids].slice(0, MOST_COVERED), since: at };
+    note.covers = { instances: [...ids].slice(0, MOST_COVERED), since: now };
     await write(note);
   }
   await searcher.search(note).finally(() => write(note));

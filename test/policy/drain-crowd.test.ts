@@ -25,7 +25,7 @@ describe("another drain's note on the group, at 20 s,", () => {
     ['that is still cordoning yields to one that has done so', [cordoning(19), fine(18)], {}, 1],
     ['is no use if it may be from before the event', [fine(18.9)], { startedAt: at(18) }, undefined],
     ['is no use from another group', [fine(19, { group: 'others' })], {}, undefined],
-    ['is no use from the future', [fine(22)], {}, undefined],
+    ['is no use from the future', [fine(71)], {}, undefined],
     ['is no use on the way to the pool if it has not looked there', [fine(19)], { comesBack: true }, undefined],
     ['is of use then if it has', [fine(19, { withPool: true })], { comesBack: true }, 0],
     ['is passed over when it has been spoiled', ['{', '"text"', fine(19, { lacks: { is: 'new' } }), fine(17)], {}, 3],

@@ -1,6 +1,6 @@
 // What drains that run at once take from one another's notes, to spare the account's rate limits. A note stands in for
 // a read only if the drain could have made that read itself, at that time. Without one, each does its own work.
-import { ANNOTATIONS, type Node } from '../../model/index.ts';
+import { ANNOTATIONS, type Node, PASS_TIMEOUT_SECONDS } from '../../model/index.ts';
 import { parseJson } from '../../state/fields.ts';
 import { type GroupNote, groupNoteSchema, type SearchNote, searchNoteSchema } from '../../state/notes.ts';
 import { cutoffOf, isSinceStart } from '../deadlines.ts';
@@ -26,10 +26,10 @@ const LEAST_PATIENCE_MS = 5 * 60_000;
 const CROWD_POLL_MS = { least: 10_000, most: 45_000 };
 /** In the last of a drain's time they are not paced, or the answer could come too late. */
 const LAST_POLLS_MS = 60_000;
-/** Two functions' clocks may differ by this much. A note from further ahead is no note. */
-const SKEW_MS = 1_000;
+/** A note may be written while a pass is under way. One from further ahead is no note. */
+const AHEAD_MS = PASS_TIMEOUT_SECONDS * 1000;
 
-const isWithin = (at: number, ms: number, now: number): boolean => at > now - ms && at <= now + SKEW_MS;
+const isWithin = (at: number, ms: number, now: number): boolean => at > now - ms && at <= now + AHEAD_MS;
 
 /** The note that stands in for a drain's own read of its group, if one does. `jitter` is a random number below 1. */
 export function groupNoteFor(drain: Drain, nodes: readonly Node[], now: number, jitter: number): GroupNote | undefined {
@@ -79,7 +79,7 @@ export function decideSearch(
 ): SearchStep {
   const notes = nodes.flatMap(({ uid, annotations }) => {
     const note = parseJson(searchNoteSchema, annotations[ANNOTATIONS.searchNote]);
-    const isRelevant = note && (!note.vpcId || note.vpcId === state.vpcId) && note.at <= now + SKEW_MS;
+    const isRelevant = note && (!note.vpcId || note.vpcId === state.vpcId) && note.at <= now + AHEAD_MS;
     return isRelevant ? { note, uid } : [];
   });
   const isForUs = ({ covers }: SearchNote): boolean =>
