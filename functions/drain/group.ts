@@ -92,7 +92,8 @@ export async function checkGroup(wanted: boolean, context: Context): Promise<Ans
   const { drain, observer, signal, now } = context;
   let { siblingsCordoned = false, crowded } = drain.state;
   const noted = crowded && (await fromNotes(context));
-  if (noted) return noted;
+  // One that waits for no replacement would not wait for another's cordons either.
+  if (noted && (wanted || noted.siblingsCordoned)) return noted;
 
   const about = { group: drain.group, at: now, withPool: drain.comesBack, leaving: 0 };
   const tell = async (note?: GroupNote): Promise<void> => {

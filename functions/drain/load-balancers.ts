@@ -132,6 +132,7 @@ async function search(api: Api, departure: Departure): Promise<void> {
   if (!groups) return;
   const classics = listed ?? (await listClassics());
   await askEach([...classics, ...groups], progress, progress.holding, (id) => holds(id, api, departure), departure);
+  if (progress.searched) progress.shortlist = undefined;
 }
 
 /** They must all have drained, so one that has not is answer enough. */
