@@ -54,6 +54,11 @@ async function takeTurn(departure: Departure): Promise<boolean> {
   return true;
 }
 
+/** Once throttled, pauses between a call and one that depends on it, or the first would always take the second's turn. */
+async function leaveGap({ progress, by, now }: Departure): Promise<void> {
+  if (progress.pauseMs > FIRST_PAUSE_MS) await sleep(Math.max(0, Math.min(progress.pauseMs, by - now)));
+}
+
 /** Whether a load balancer still holds the instance, which is deregistered if it has not been. */
 async function holds(id: string, api: Api, departure: Departure): Promise<boolean> {
   const { drain, progress, now } = departure;
@@ -61,6 +66,7 @@ async function holds(id: string, api: Api, departure: Departure): Promise<boolea
   if (registration.is !== 'registered') return registration.is === 'draining';
   // Nothing would register an instance again that we had taken out, so one that comes back is left to its controller.
   if (drain.comesBack) return now < progress.startedAt + CONTROLLER_MS;
+  await leaveGap(departure);
   await api.deregisterFrom(id, registration, departure);
   return true;
 }
@@ -89,7 +95,11 @@ async function askEach(
 async function candidates(api: Api, departure: Departure): Promise<readonly string[] | undefined> {
   const { drain, progress, board, by, now } = departure;
   if (progress.shortlist) return progress.shortlist;
-  const listAll = (): Promise<string[]> => api.targetGroupsIn(drain.state.vpcId, departure);
+  const listAll = async (): Promise<string[]> => {
+    const all = await api.targetGroupsIn(drain.state.vpcId, departure);
+    await leaveGap(departure);
+    return all;
+  };
   const listed = progress.targetGroups === undefined ? await listAll() : undefined;
   progress.targetGroups ??= listed?.length ?? 0;
   if (!board || !sharesSearch(drain, progress.targetGroups, progress.startedAt, now)) return listed ?? listAll();
@@ -124,6 +134,7 @@ async function search(api: Api, departure: Departure): Promise<void> {
   const listClassics = async (): Promise<string[]> => {
     const classics = progress.inNoClassic ? [] : await api.classicsOf(departure);
     progress.inNoClassic = classics.length === 0;
+    if (classics.length > 0) await leaveGap(departure);
     return classics;
   };
   // Most are in none, and learn that before the rush that follows a shared search.

@@ -25,8 +25,9 @@ export const LAST_REQUEST_MS = 10_000;
 const MOST_HASTENED = 300;
 /** How long the hook's limits may go unread after a first heartbeat: half of the shortest timeout that AWS allows. */
 export const HOOK_UNREAD_MS = 15_000;
-/** The longest wait for a first heartbeat that is throttled. */
+/** The longest wait for a first heartbeat that is throttled, and its share of the time that is left. */
 const LONGEST_TURN_SECONDS = 55;
+const TURN_SHARE = 1 / 20;
 /** A heartbeat this recent shows that the action is open now. */
 export const FRESH_HEARTBEAT_MS = 1_000;
 
@@ -110,11 +111,13 @@ export function watchLimit(wait: Wait): number {
 }
 
 /** What a run of faults adds to a wait. A crowd that is throttled spreads out fast, until the limit can serve it. */
-function backOffSeconds({ state, comesInCrowds }: Wait, now: number, jitter: number): number {
+function backOffSeconds(wait: Wait, now: number, jitter: number): number {
+  const { state, comesInCrowds } = wait;
   const seconds = (now - (state.failingSince ?? now)) / 1000;
   if (state.reclaimedAt) return 0;
   const awaitsTurn = comesInCrowds && state.crowded && state.heartbeatAt === undefined;
-  if (awaitsTurn) return (0.4 + 0.6 * jitter) * Math.min(6 + 6 * seconds, LONGEST_TURN_SECONDS);
+  const longest = Math.min(LONGEST_TURN_SECONDS, (TURN_SHARE * (cutoffOf(wait) - now)) / 1000);
+  if (awaitsTurn) return (0.4 + 0.6 * jitter) * Math.min(6 + 6 * seconds, longest);
   return jitter * Math.min(seconds, BACK_OFF_SECONDS);
 }
 

@@ -21,6 +21,8 @@ const FEW_TARGET_GROUPS = 10;
 const SEARCH_MS_EACH = 250;
 /** A search that has made no progress for longer than a pass has been given up. */
 const STALLED_MS = 60_000;
+/** AWS's default deregistration delay, which begins only after the search. */
+const USUAL_DELAY_MS = 300_000;
 const LEAST_PATIENCE_MS = 5 * 60_000;
 /** In a crowd, the pauses between polls of a load balancer grow with the wait, from and to these. */
 const CROWD_POLL_MS = { least: 10_000, most: 45_000 };
@@ -49,10 +51,11 @@ export function groupNoteFor(drain: Drain, nodes: readonly Node[], now: number, 
 
 /** Whether a drain that began to leave its load balancers at a time may still share the search of that many. */
 export function sharesSearch(drain: Drain, targetGroups: number, since: number, now: number): boolean {
-  if (targetGroups <= FEW_TARGET_GROUPS || modeOf(drain).loadBalancers === 'at-once') return false;
+  const hasBegunAlone = Boolean(drain.state.balancers?.searchedTo);
+  if (hasBegunAlone || targetGroups <= FEW_TARGET_GROUPS || modeOf(drain).loadBalancers === 'at-once') return false;
   // It may sit out one search that began too soon for it, and then the next.
   const neededMs = 3 * targetGroups * SEARCH_MS_EACH;
-  const spareMs = (cutoffOf(drain) - since) / 2;
+  const spareMs = (cutoffOf(drain) - since - USUAL_DELAY_MS) / 2;
   return neededMs <= spareMs && now < since + Math.min(Math.max(neededMs, LEAST_PATIENCE_MS), spareMs);
 }
 
