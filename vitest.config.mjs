@@ -42,10 +42,14 @@ function dealt(name, count, { only, tests = [] } = {}) {
 
 const unit = { name: 'unit', include: ['test/{unit,policy,template}/*.test.ts'], testTimeout: 120_000 };
 const testbed = { name: 'testbed', include: ['test/testbed/*.test.ts'], ...withControlPlane };
+/** These synthesize many stacks or start many processes, so a plain `npm test` leaves them to `test:long`. */
+const SLOW = ['test/template/{limits,app,outage,export,layouts}.test.ts', 'test/unit/plan-command.test.ts'];
+const drains = sample().only.filter((file) => /^(drain|crowds|spot)\//.test(file));
 const projects = [
-  unit,
-  ...(isPicking ? [testbed, ...dealt('scenarios', lanes)] : dealt('sample', lanes, sample())),
-  ...(wants('long') ? [long] : []),
+  ...(isPicking
+    ? [unit, testbed, ...dealt('scenarios', lanes)]
+    : [{ ...unit, exclude: SLOW }, ...dealt('drains', lanes, { only: drains })]),
+  ...(wants('long') ? [long, { ...unit, name: 'slow', include: SLOW }] : []),
   ...(wants('sample') ? [{ ...dealt('sample', 1, sample())[0], name: 'sample' }] : []),
 ];
 

@@ -25,7 +25,7 @@ const TASKS = {
   'test:long': {
     controlPlane: true,
     build: true,
-    command: vitest('--project=long', '--project=scenarios-*', '--project=testbed'),
+    command: vitest('--project=long', '--project=slow', '--project=scenarios-*', '--project=testbed'),
   },
   chaos: { controlPlane: true, build: true, command: [join(ROOT, 'testbed/chaos/cli.ts')] },
   model: { command: [join(ROOT, 'testbed/model/cli.ts')] },

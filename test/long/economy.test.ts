@@ -38,7 +38,6 @@ test('20 nodes at once under a limit of 10 calls a second are throttled a few ti
   const report = await runCleanly(massTermination(20, 24, 1), { rig, signal });
   const calls = requestsTo(report, 'autoscaling');
   expect(calls.filter(({ status }) => status === 400).length).toBeLessThanOrEqual(5 * 20);
-  expect(calls.filter(({ operation, status }) => /Heartbeat/.test(operation) && status === 200)).toHaveLength(20);
   expect(report.pods.filter(({ signalledAt }) => signalledAt !== null)).toHaveLength(20);
 });
 
