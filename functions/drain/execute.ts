@@ -16,7 +16,7 @@ import {
   type Pod,
   type Refusal,
 } from '../model/index.ts';
-import type { ActionResult, Answers, Drain, DrainAction, Removal } from '../policy/drain/index.ts';
+import type { ActionResult, Answers, DrainAction, Removal } from '../policy/drain/index.ts';
 import {
   deploymentKeyOf,
   describeOverride,
@@ -26,10 +26,10 @@ import {
   SIDE_CALL_MS,
 } from '../policy/drain/index.ts';
 import { cordon, exclude } from '../policy/node-changes.ts';
-import { abortWithin, askUserStep, environment, keepOpen, logger, type Scope, warnOf } from '../runtime/index.ts';
+import { abortWithin, askUserStep, environment, keepOpen, logger, warnOf } from '../runtime/index.ts';
+import type { Context } from './context.ts';
 import { checkGroup, readDestination } from './group.ts';
 import { deregister } from './load-balancers.ts';
-import type { Observer } from './observer.ts';
 import { patchPod, readDeployment, within } from './replace-first.ts';
 
 const CONCURRENT_REQUESTS = 20;
@@ -37,8 +37,6 @@ const CONCURRENT_READS = 5;
 /** From a claim to the second try. */
 const CLAIM_WAIT_MS = 2_000;
 
-/** What an action works with. `now` is the time of its decision. */
-type Context = Scope & { readonly drain: Drain; readonly observer: Observer; readonly now: number };
 type Reply = Omit<ActionResult, 'action'>;
 
 /** For calls to AWS that yield to a pod which the deadline calls for. */

@@ -9,7 +9,7 @@ import { CROWD, groupNoteFor, instancesToCheck, LARGE_GROUP, shortfallOf } from 
 import { cordon, leaveNote } from '../policy/node-changes.ts';
 import { learnHook, type Scope, wantedGroups, warnOf } from '../runtime/index.ts';
 import type { GroupNote } from '../state/notes.ts';
-import type { Observer } from './observer.ts';
+import type { Context } from './context.ts';
 
 const CONCURRENT_CORDONS = 3;
 const ROUNDS = 3;
@@ -73,9 +73,6 @@ async function countNotReady(ids: string[], { state }: Drain, { cluster, signal 
   );
   return ids.filter((id) => !ready.has(id)).length;
 }
-
-/** What a check works with. */
-type Context = Scope & { readonly drain: Drain; readonly observer: Observer; readonly now: number };
 
 /** The answer in another drain's note, if there is one to go by. */
 async function fromNotes({ drain, cluster, now }: Context): Promise<Answers['group'] | undefined> {

@@ -1,11 +1,10 @@
 // One drain asks every target group for all that are leaving, and notes on its Node which of them hold any.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Cluster } from '../kubernetes/cluster.ts';
 import { ANNOTATIONS } from '../model/index.ts';
 import { type Drain, decideSearch } from '../policy/drain/index.ts';
 import { EXCLUSION_LABEL, leaveNote } from '../policy/node-changes.ts';
 import type { SearchNote } from '../state/notes.ts';
-import type { Observer } from './observer.ts';
+import type { Context } from './context.ts';
 
 /** In a crowd, the time between a claim and the search, in which the others get their label. */
 const GATHER_MS = 10_000;
@@ -13,7 +12,7 @@ const GATHER_MS = 10_000;
 const MOST_COVERED = 500;
 
 /** The way to the notes. */
-export type Board = { readonly cluster: Cluster; readonly observer: Observer };
+export type Board = Pick<Context, 'cluster' | 'observer'>;
 
 /** A drain's part in the search. It began to leave its load balancers at `since`, and this pass's time ends at `by`. */
 interface Searcher extends Board {
